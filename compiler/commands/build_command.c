@@ -1,11 +1,11 @@
 /* skillc build */
 #include "compiler/commands/common.h"
-#include "compiler/driver.h"
-#include "compiler/emit/depfile.h"
+#include "compiler/driver/driver.h"
+#include "compiler/passes/emit/depfile.h"
 #include "compiler/support/disk.h"
 #include "compiler/support/path.h"
 #include "compiler/support/progress.h"
-#include "runtime/cli/escape.h"
+#include "runtime/host/escape.h"
 
 #include <stdio.h>
 #include <unistd.h>

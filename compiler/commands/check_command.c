@@ -1,8 +1,8 @@
 /* skillc check */
 #include "compiler/commands/common.h"
-#include "compiler/diagnostics/baseline.h"
-#include "compiler/diagnostics/report.h"
-#include "compiler/driver.h"
+#include "compiler/driver/driver.h"
+#include "compiler/passes/judge/baseline.h"
+#include "compiler/report/report.h"
 #include "compiler/support/disk.h"
 
 static const Option check_options[] = {

@@ -1,6 +1,6 @@
 #include "compiler/commands/common.h"
 
-#include "compiler/driver.h"
+#include "compiler/driver/driver.h"
 
 #include <stdlib.h>
 #include <unistd.h>

@@ -2,8 +2,8 @@
 #ifndef COMPILER_COMMANDS_COMMON_H
 #define COMPILER_COMMANDS_COMMON_H
 
-#include "compiler/compilation.h"
-#include "runtime/cli/arguments.h"
+#include "compiler/driver/compilation.h"
+#include "runtime/host/arguments.h"
 
 /* Lives until the command returns. */
 static inline Arena *command_arena(const Arguments *arguments) {

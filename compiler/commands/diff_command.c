@@ -1,7 +1,7 @@
 /* skillc diff */
 #include "compiler/commands/common.h"
-#include "compiler/diff/diff.h"
-#include "runtime/cli/escape.h"
+#include "compiler/tools/diff/diff.h"
+#include "runtime/host/escape.h"
 
 static const Option options[] = {
     {"--format", NULL, "text|markdown|json", "how to print the changes (default: text)"},

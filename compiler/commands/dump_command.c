@@ -1,7 +1,7 @@
 /* skillc dump */
 #include "compiler/commands/common.h"
-#include "compiler/driver.h"
-#include "runtime/cli/escape.h"
+#include "compiler/driver/driver.h"
+#include "runtime/host/escape.h"
 
 static void add_atom(Buffer *out, const Atom *atom) {
     const File *file = atom->file;

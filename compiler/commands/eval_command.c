@@ -1,7 +1,7 @@
 /* skillc eval */
 #include "compiler/commands/common.h"
-#include "compiler/eval/eval.h"
-#include "runtime/cli/escape.h"
+#include "compiler/tools/eval/eval.h"
+#include "runtime/host/escape.h"
 
 #include <stdlib.h>
 

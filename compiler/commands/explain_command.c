@@ -1,8 +1,8 @@
 /* skillc explain */
-#include "compiler/check/explain.h"
 #include "compiler/commands/common.h"
-#include "compiler/diagnostics/severity.h"
-#include "runtime/cli/escape.h"
+#include "compiler/model/severity.h"
+#include "compiler/report/explain.h"
+#include "runtime/host/escape.h"
 
 /* CODE_COUNT after a usage error. */
 static Code find_code(const Arguments *arguments, const char *name) {

@@ -1,6 +1,6 @@
 /* skillc extract */
 #include "compiler/commands/common.h"
-#include "runtime/cli/extract.h"
+#include "runtime/host/extract.h"
 
 #include <stdio.h>
 #include <unistd.h>

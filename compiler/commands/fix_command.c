@@ -1,9 +1,9 @@
 /* skillc fix */
 #include "compiler/commands/common.h"
-#include "compiler/diagnostics/root_paths.h"
-#include "compiler/driver.h"
-#include "compiler/fix/repair.h"
-#include "runtime/cli/escape.h"
+#include "compiler/driver/driver.h"
+#include "compiler/report/root_paths.h"
+#include "compiler/tools/fix/repair.h"
+#include "runtime/host/escape.h"
 
 #include <stdio.h>
 

@@ -1,6 +1,6 @@
 /* skillc import */
 #include "compiler/commands/common.h"
-#include "compiler/import/import.h"
+#include "compiler/tools/import/import.h"
 
 #include <stdio.h>
 

@@ -1,9 +1,9 @@
 /* skillc init */
-#include "compiler/author/scaffold.h"
-#include "compiler/author/subject.h"
 #include "compiler/commands/common.h"
 #include "compiler/support/path.h"
-#include "runtime/cli/escape.h"
+#include "compiler/tools/edit/scaffold.h"
+#include "compiler/tools/edit/subject.h"
+#include "runtime/host/escape.h"
 
 #include <errno.h>
 

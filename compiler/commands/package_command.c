@@ -1,7 +1,7 @@
 /* skillc package */
 #include "compiler/commands/common.h"
-#include "compiler/driver.h"
-#include "compiler/package/package.h"
+#include "compiler/driver/driver.h"
+#include "compiler/tools/package/package.h"
 
 #include <stdio.h>
 #include <unistd.h>

@@ -1,13 +1,13 @@
 /* skillc revise */
-#include "compiler/author/subject.h"
 #include "compiler/commands/common.h"
-#include "compiler/driver.h"
-#include "compiler/revise/revise.h"
-#include "compiler/source/repository.h"
+#include "compiler/driver/driver.h"
+#include "compiler/passes/source/repository.h"
 #include "compiler/support/disk.h"
 #include "compiler/support/path.h"
-#include "runtime/cli/escape.h"
-#include "runtime/cli/json.h"
+#include "compiler/tools/edit/subject.h"
+#include "compiler/tools/revise/revise.h"
+#include "runtime/host/escape.h"
+#include "runtime/host/json.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 /* skillc site */
 #include "compiler/commands/common.h"
-#include "compiler/site/site.h"
 #include "compiler/support/path.h"
+#include "compiler/tools/site/site.h"
 
 #include <stdio.h>
 #include <unistd.h>

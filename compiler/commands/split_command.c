@@ -1,12 +1,12 @@
 /* skillc split */
-#include "compiler/author/subject.h"
 #include "compiler/commands/common.h"
-#include "compiler/driver.h"
-#include "compiler/split/split.h"
+#include "compiler/driver/driver.h"
 #include "compiler/support/disk.h"
 #include "compiler/support/path.h"
-#include "formats/tokens.h"
-#include "runtime/cli/json.h"
+#include "compiler/tools/edit/subject.h"
+#include "compiler/tools/split/split.h"
+#include "formats/text/tokens.h"
+#include "runtime/host/json.h"
 
 #include <errno.h>
 #include <stdio.h>

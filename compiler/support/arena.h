@@ -7,7 +7,7 @@
 #ifndef COMPILER_SUPPORT_ARENA_H
 #define COMPILER_SUPPORT_ARENA_H
 
-#include "formats/buffer.h"
+#include "formats/base/buffer.h"
 
 #include <setjmp.h>
 

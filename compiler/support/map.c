@@ -1,6 +1,6 @@
 #include "compiler/support/map.h"
 
-#include "formats/hash.h"
+#include "formats/base/hash.h"
 
 static MapSlot *probe(const Map *map, Slice key, uint32_t hash) {
     for (uint32_t at = hash;; at++) {

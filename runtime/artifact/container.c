@@ -5,7 +5,7 @@
  * reader has to walk it with bounds checks; and having done so it knows all that LMDB could tell
  * it. So the runtime does not link LMDB at all.
  */
-#include "formats/hash.h"
+#include "formats/base/hash.h"
 #include "runtime/artifact/library.h"
 
 #include <inttypes.h>

@@ -1,7 +1,7 @@
 #include "runtime/artifact/context.h"
 
 #include "runtime/artifact/text.h"
-#include "runtime/hydrate/hydrator.h"
+#include "runtime/bundle/hydrator.h"
 #include "runtime/search/search.h"
 
 #include <stdlib.h>

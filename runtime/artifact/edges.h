@@ -2,7 +2,7 @@
 #ifndef RUNTIME_ARTIFACT_EDGES_H
 #define RUNTIME_ARTIFACT_EDGES_H
 
-#include "formats/vocabulary.h"
+#include "formats/artifact/vocabulary.h"
 #include "runtime/artifact/records.h"
 
 typedef enum {

@@ -2,8 +2,8 @@
 #ifndef RUNTIME_ARTIFACT_LIBRARY_H
 #define RUNTIME_ARTIFACT_LIBRARY_H
 
-#include "formats/buffer.h"
-#include "formats/layout.h"
+#include "formats/artifact/layout.h"
+#include "formats/base/buffer.h"
 #include "runtime/skillrt.h"
 
 /* Lies inside the file and is aligned to 16; an absent section is empty. Unless read through

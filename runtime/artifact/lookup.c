@@ -1,6 +1,6 @@
 #include "runtime/artifact/lookup.h"
 
-#include "formats/ids.h"
+#include "formats/artifact/ids.h"
 
 #define MAX_LISTED_NAMESAKES 20
 

@@ -1,5 +1,5 @@
 /* Gets an artifact's bytes into memory, and lets them go. */
-#include "formats/hash.h"
+#include "formats/base/hash.h"
 #include "runtime/artifact/library.h"
 
 #include <errno.h>

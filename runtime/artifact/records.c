@@ -1,6 +1,6 @@
 #include "runtime/artifact/records.h"
 
-#include "formats/hash.h"
+#include "formats/base/hash.h"
 
 static const union {
     SkillRecord skill;

@@ -1,6 +1,6 @@
 #include "runtime/artifact/text.h"
 
-#include "formats/utf8.h"
+#include "formats/text/utf8.h"
 
 #include <stdlib.h>
 #include <zstd.h>

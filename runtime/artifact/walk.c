@@ -1,6 +1,6 @@
 /* Shows the records to callers, as the structs of skillrt.h. */
-#include "formats/tokens.h"
-#include "formats/vocabulary.h"
+#include "formats/artifact/vocabulary.h"
+#include "formats/text/tokens.h"
 #include "runtime/artifact/text.h"
 
 static const char *string(skillrt_context *context, StringRef ref) {

@@ -1,6 +1,6 @@
 #include "runtime/mcp/call.h"
 
-#include "formats/utf8.h"
+#include "formats/text/utf8.h"
 
 #define EXCERPT_SIZE 200
 

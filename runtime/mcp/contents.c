@@ -1,6 +1,6 @@
 #include "runtime/mcp/contents.h"
 
-#include "formats/utf8.h"
+#include "formats/text/utf8.h"
 #include "runtime/mcp/call.h"
 #include "runtime/mcp/resources.h"
 

@@ -2,7 +2,7 @@
 #ifndef RUNTIME_MCP_CONTENTS_H
 #define RUNTIME_MCP_CONTENTS_H
 
-#include "runtime/cli/json.h"
+#include "runtime/host/json.h"
 
 /* Whether the bytes are UTF-8 without a NUL. */
 bool is_text(Slice bytes);

@@ -1,6 +1,6 @@
 #include "runtime/mcp/edition.h"
 
-#include "formats/ids.h"
+#include "formats/artifact/ids.h"
 #include "runtime/mcp/resources.h"
 
 #include <stdlib.h>

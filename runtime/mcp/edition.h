@@ -2,7 +2,7 @@
 #ifndef RUNTIME_MCP_EDITION_H
 #define RUNTIME_MCP_EDITION_H
 
-#include "runtime/cli/reader.h"
+#include "runtime/host/reader.h"
 
 typedef struct {
     Slice id, name; /* NUL-terminated too */

@@ -1,6 +1,6 @@
 #include "runtime/mcp/extension.h"
 
-#include "runtime/cli/sha256.h"
+#include "runtime/host/sha256.h"
 #include "runtime/mcp/contents.h"
 #include "runtime/mcp/resources.h"
 

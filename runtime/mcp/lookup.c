@@ -1,7 +1,7 @@
 #include "runtime/mcp/lookup.h"
 
-#include "formats/ids.h"
-#include "runtime/cli/spelling.h"
+#include "formats/artifact/ids.h"
+#include "runtime/host/spelling.h"
 #include "runtime/mcp/call.h"
 
 #define MAX_SUGGESTIONS 3

@@ -1,8 +1,8 @@
 #include "runtime/mcp/materialize.h"
 
-#include "runtime/cli/extract.h"
-#include "runtime/cli/sha256.h"
-#include "runtime/cli/target.h"
+#include "runtime/host/extract.h"
+#include "runtime/host/sha256.h"
+#include "runtime/host/target.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 #include "runtime/mcp/resources.h"
 
-#include "formats/ids.h"
+#include "formats/artifact/ids.h"
 
 #include <stdlib.h>
 

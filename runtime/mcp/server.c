@@ -1,6 +1,6 @@
 #include "runtime/mcp/server.h"
 
-#include "runtime/cli/json_tolerant.h"
+#include "runtime/host/json_tolerant.h"
 #include "runtime/mcp/protocol.h"
 #include "runtime/mcp/transport.h"
 #include "runtime/mcp/watch.h"

@@ -1,6 +1,6 @@
 /* The tool `get`: a skill, a file or an atom. */
-#include "formats/utf8.h"
-#include "runtime/cli/extract.h"
+#include "formats/text/utf8.h"
+#include "runtime/host/extract.h"
 #include "runtime/mcp/contents.h"
 #include "runtime/mcp/materialize.h"
 #include "runtime/mcp/tools.h"

@@ -1,6 +1,6 @@
 #include "runtime/mcp/tools.h"
 
-#include "formats/utf8.h"
+#include "formats/text/utf8.h"
 #include "runtime/mcp/lookup.h"
 
 #include <math.h>

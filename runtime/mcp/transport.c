@@ -1,6 +1,6 @@
 #include "runtime/mcp/transport.h"
 
-#include "formats/utf8.h"
+#include "formats/text/utf8.h"
 #include "runtime/mcp/call.h"
 
 #include <stdio.h>

@@ -2,7 +2,7 @@
 #ifndef RUNTIME_MCP_TRANSPORT_H
 #define RUNTIME_MCP_TRANSPORT_H
 
-#include "runtime/cli/json.h"
+#include "runtime/host/json.h"
 
 #define MAX_MESSAGE_SIZE (4U << 20)
 

@@ -1,5 +1,5 @@
 /* Turns scores into hits: pins first, successors for the replaced, prerequisites, no conflicts. */
-#include "formats/vocabulary.h"
+#include "formats/artifact/vocabulary.h"
 #include "runtime/search/searcher.h"
 
 typedef struct {

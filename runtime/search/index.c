@@ -1,6 +1,6 @@
 #include "runtime/search/index.h"
 
-#include "formats/simd.h"
+#include "formats/base/simd.h"
 
 static bool holds(skillrt_context *context, Section section, size_t count, size_t size) {
     return context->library->sections[section].size >= count * size ||

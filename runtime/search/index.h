@@ -2,7 +2,7 @@
 #ifndef RUNTIME_SEARCH_INDEX_H
 #define RUNTIME_SEARCH_INDEX_H
 
-#include "formats/wordpiece.h"
+#include "formats/text/wordpiece.h"
 #include "runtime/artifact/records.h"
 
 /* Its fixed-size arrays are known to be whole. */

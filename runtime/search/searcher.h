@@ -2,7 +2,7 @@
 #ifndef RUNTIME_SEARCH_SEARCHER_H
 #define RUNTIME_SEARCH_SEARCHER_H
 
-#include "formats/simd.h"
+#include "formats/base/simd.h"
 #include "runtime/search/query.h"
 #include "runtime/search/search.h"
 

@@ -1,5 +1,5 @@
 /* Says why the last search chose a skill. Nothing is worked out for this until it is asked. */
-#include "formats/vocabulary.h"
+#include "formats/artifact/vocabulary.h"
 #include "runtime/artifact/lookup.h"
 #include "runtime/search/searcher.h"
 

@@ -1,5 +1,5 @@
 /* Answers the one query on the command line, or each query of a batch. */
-#include "runtime/cli/json_lines.h"
+#include "runtime/host/json_lines.h"
 #include "runtime/skillq/output.h"
 #include "runtime/skillq/request.h"
 

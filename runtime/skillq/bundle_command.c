@@ -1,5 +1,5 @@
 /* skillq bundle */
-#include "runtime/cli/escape.h"
+#include "runtime/host/escape.h"
 #include "runtime/skillq/output.h"
 #include "runtime/skillq/request.h"
 

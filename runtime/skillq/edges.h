@@ -2,7 +2,7 @@
 #ifndef RUNTIME_SKILLQ_EDGES_H
 #define RUNTIME_SKILLQ_EDGES_H
 
-#include "runtime/cli/reader.h"
+#include "runtime/host/reader.h"
 
 typedef struct {
     bool *has_skill, *has_edge; /* by index */

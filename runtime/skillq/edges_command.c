@@ -1,5 +1,5 @@
 /* skillq edges */
-#include "runtime/cli/escape.h"
+#include "runtime/host/escape.h"
 #include "runtime/skillq/edges.h"
 #include "runtime/skillq/output.h"
 

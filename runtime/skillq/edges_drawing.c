@@ -1,6 +1,6 @@
 /* Writes a subgraph for Graphviz or Mermaid. Nodes are numbered, so a name is only ever a label. */
-#include "formats/vocabulary.h"
-#include "runtime/cli/escape.h"
+#include "formats/artifact/vocabulary.h"
+#include "runtime/host/escape.h"
 #include "runtime/skillq/edges.h"
 
 #include <stdlib.h>

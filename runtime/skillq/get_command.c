@@ -1,5 +1,5 @@
 /* skillq get */
-#include "runtime/cli/escape.h"
+#include "runtime/host/escape.h"
 #include "runtime/skillq/output.h"
 
 static const Option options[] = {

@@ -1,6 +1,6 @@
 /* skillq info */
-#include "runtime/cli/escape.h"
-#include "runtime/cli/sha256.h"
+#include "runtime/host/escape.h"
+#include "runtime/host/sha256.h"
 #include "runtime/skillq/output.h"
 
 #include <inttypes.h>

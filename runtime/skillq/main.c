@@ -1,5 +1,5 @@
 /* skillq: queries an artifact that skillc built. */
-#include "runtime/cli/arguments.h"
+#include "runtime/host/arguments.h"
 
 extern const Command search_command, bundle_command, get_command, list_command, edges_command,
     info_command, verify_command, serve_command;

@@ -1,6 +1,6 @@
 #include "runtime/skillq/output.h"
 
-#include "runtime/cli/escape.h"
+#include "runtime/host/escape.h"
 
 const Option json_option[] = {{"--json", NULL, NULL, "print JSON"}, {0}};
 

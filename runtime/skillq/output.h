@@ -2,8 +2,8 @@
 #ifndef RUNTIME_SKILLQ_OUTPUT_H
 #define RUNTIME_SKILLQ_OUTPUT_H
 
-#include "runtime/cli/json.h"
-#include "runtime/cli/reader.h"
+#include "runtime/host/json.h"
+#include "runtime/host/reader.h"
 
 extern const Option json_option[];
 

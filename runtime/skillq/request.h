@@ -2,8 +2,8 @@
 #ifndef RUNTIME_SKILLQ_REQUEST_H
 #define RUNTIME_SKILLQ_REQUEST_H
 
-#include "runtime/cli/json.h"
-#include "runtime/cli/reader.h"
+#include "runtime/host/json.h"
+#include "runtime/host/reader.h"
 
 extern const Option view_options[];   /* which skills may be seen */
 extern const Option search_options[]; /* how they are found */

@@ -1,6 +1,6 @@
 /* skillq verify */
-#include "runtime/cli/escape.h"
-#include "runtime/cli/sha256.h"
+#include "runtime/host/escape.h"
+#include "runtime/host/sha256.h"
 #include "runtime/skillq/output.h"
 
 static const Option options[] = {

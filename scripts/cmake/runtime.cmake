@@ -2,7 +2,7 @@
 
 set(skillrt_libraries zstd utf8proc stemmer)
 
-skillc_sources(runtime_sources formats runtime/artifact runtime/search runtime/hydrate)
+skillc_sources(runtime_sources formats runtime/artifact runtime/search runtime/bundle runtime/api)
 add_library(skillrt_objects OBJECT ${runtime_sources})
 set_target_properties(skillrt_objects PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_compile_options(skillrt_objects PRIVATE -ffunction-sections -fdata-sections)

@@ -1,6 +1,6 @@
 /* Prints the tokens and vector of each NUL-terminated text on standard input, as JSON Lines. */
-#include "compiler/embed/model2vec.h"
-#include "formats/wordpiece.h"
+#include "compiler/passes/embed/model2vec.h"
+#include "formats/text/wordpiece.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* Each line is an annotation's words. They are read, and resolved among two skills. */
-#include "compiler/resolve/names.h"
-#include "compiler/resolve/resolve.h"
+#include "compiler/passes/resolve/names.h"
+#include "compiler/passes/resolve/resolve.h"
 #include "tests/fuzz/fuzz.h"
 #include "tests/support/invariants.h"
 

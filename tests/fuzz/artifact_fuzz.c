@@ -3,7 +3,7 @@
  * someone who crafts a file would, so that the reader's bounds checks alone stand in the way.
  */
 #include "compiler/support/disk.h"
-#include "formats/hash.h"
+#include "formats/base/hash.h"
 #include "runtime/artifact/library.h"
 #include "tests/fuzz/fuzz.h"
 #include "tests/support/library.h"

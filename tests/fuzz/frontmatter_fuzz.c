@@ -1,5 +1,5 @@
 /* Any bytes between the fences give valid JSON or an error, and findings that lie in the file. */
-#include "runtime/cli/json.h"
+#include "runtime/host/json.h"
 #include "tests/fuzz/fuzz.h"
 #include "tests/support/invariants.h"
 

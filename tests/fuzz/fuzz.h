@@ -2,7 +2,7 @@
 #ifndef TESTS_FUZZ_FUZZ_H
 #define TESTS_FUZZ_FUZZ_H
 
-#include "formats/slice.h"
+#include "formats/base/slice.h"
 
 #include <stdio.h>
 #include <stdlib.h>

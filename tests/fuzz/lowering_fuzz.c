@@ -1,5 +1,5 @@
 /* Any bytes, as a Markdown file, are tiled by well-formed atoms. */
-#include "compiler/parse/anchors.h"
+#include "compiler/syntax/anchors.h"
 #include "tests/fuzz/fuzz.h"
 #include "tests/support/invariants.h"
 

@@ -1,6 +1,6 @@
 /* The input is a text, config.json, tokenizer.json and the tensors, with a NUL between each. */
-#include "compiler/embed/model2vec.h"
-#include "formats/wordpiece.h"
+#include "compiler/passes/embed/model2vec.h"
+#include "formats/text/wordpiece.h"
 #include "tests/fuzz/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

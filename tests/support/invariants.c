@@ -1,8 +1,8 @@
 #include "tests/support/invariants.h"
 
-#include "compiler/lower/lower.h"
-#include "compiler/parse/parse.h"
-#include "formats/utf8.h"
+#include "compiler/passes/lower/lower.h"
+#include "compiler/passes/parse/parse.h"
+#include "formats/text/utf8.h"
 
 File *lower_text(Worker *worker, Slice bytes) {
     Skill *skill = NEW(&worker->arena, Skill);

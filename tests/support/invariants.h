@@ -2,7 +2,7 @@
 #ifndef TESTS_SUPPORT_INVARIANTS_H
 #define TESTS_SUPPORT_INVARIANTS_H
 
-#include "compiler/model.h"
+#include "compiler/model/library.h"
 #include "compiler/support/pool.h"
 
 /* Parses and lowers bytes as the SKILL.md of a skill that lives in the worker's arena. */

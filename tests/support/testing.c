@@ -1,6 +1,6 @@
 #include "tests/support/testing.h"
 
-#include "compiler/driver.h"
+#include "compiler/driver/driver.h"
 #include "compiler/support/disk.h"
 #include "compiler/support/path.h"
 

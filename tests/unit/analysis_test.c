@@ -1,5 +1,5 @@
 /* Text analysis: which spellings meet in one term, and which stay apart. */
-#include "formats/analysis.h"
+#include "formats/text/analysis.h"
 #include "tests/support/testing.h"
 
 #include <stdio.h>

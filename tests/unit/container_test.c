@@ -1,5 +1,5 @@
 /* The reader and real LMDB agree on an artifact, and each kind of wrong file has its own answer. */
-#include "formats/hash.h"
+#include "formats/base/hash.h"
 #include "runtime/artifact/library.h"
 #include "tests/support/library.h"
 

@@ -1,5 +1,5 @@
 /* The linear algebra behind learned vectors. */
-#include "compiler/index/dense.h"
+#include "compiler/passes/index/dense.h"
 #include "tests/support/testing.h"
 
 #include <math.h>

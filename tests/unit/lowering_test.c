@@ -1,6 +1,6 @@
 /* Atoms tile any Markdown, and blocks and links are found on the lines where they were written. */
-#include "compiler/lower/lower.h"
-#include "compiler/parse/parse.h"
+#include "compiler/passes/lower/lower.h"
+#include "compiler/passes/parse/parse.h"
 #include "tests/support/invariants.h"
 #include "tests/support/testing.h"
 

@@ -11,9 +11,9 @@
 
 #include <cmocka.h>
 
-#include "compiler/embed/model2vec.h"
-#include "formats/utf8.h"
-#include "formats/wordpiece.h"
+#include "compiler/passes/embed/model2vec.h"
+#include "formats/text/utf8.h"
+#include "formats/text/wordpiece.h"
 
 enum {
     DIMENSIONS = 4,

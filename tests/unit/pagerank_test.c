@@ -1,5 +1,5 @@
 /* Rows of PageRank by forward push, beside power iteration. */
-#include "compiler/index/pagerank.h"
+#include "compiler/passes/index/pagerank.h"
 #include "tests/support/testing.h"
 
 #include <math.h>

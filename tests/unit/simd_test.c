@@ -1,5 +1,5 @@
 /* Every instruction set that this processor has gives exactly what the definitions say. */
-#include "formats/simd.h"
+#include "formats/base/simd.h"
 #include "tests/support/testing.h"
 
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* The safe writer, given the paths that only a forged artifact could hold. */
-#include "runtime/cli/extract.h"
-#include "runtime/cli/target.h"
+#include "runtime/host/extract.h"
+#include "runtime/host/target.h"
 #include "tests/support/testing.h"
 
 #include <dirent.h>

@@ -7,7 +7,7 @@
 
 #include <cmocka.h>
 
-#include "formats/tokens.h"
+#include "formats/text/tokens.h"
 
 /* Counted by the npm package gpt-tokenizer. None of these texts was used to fit the weights. */
 static const struct {

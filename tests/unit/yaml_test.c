@@ -1,5 +1,5 @@
 /* YAML becomes JSON by the core schema, and any text at all gives offsets that lie inside it. */
-#include "compiler/parse/yaml.h"
+#include "compiler/syntax/yaml.h"
 #include "tests/support/testing.h"
 
 static Yaml read_all(Arena *arena, Slice text) {

@@ -1,0 +1,83 @@
+/* Findings about the source. Passes report them and go on; they are judged and printed later. */
+#ifndef COMPILER_MODEL_DIAGNOSTIC_H
+#define COMPILER_MODEL_DIAGNOSTIC_H
+
+#include "compiler/model/codes.h"
+#include "compiler/model/position.h"
+#include "compiler/support/pool.h"
+
+typedef struct {
+    Place place; /* its file is NULL for a note about no other place */
+    const char *message;
+} Note;
+
+/* A repair that is safe to make without asking. */
+typedef struct {
+    enum {
+        FIX_NONE,
+        FIX_REPLACE,
+        FIX_RENAME,
+        FIX_MAKE_EXECUTABLE,
+        FIX_ENCODE_AS_UTF8
+    } type;
+    Place place; /* the text to replace; or, for the others, just the file */
+    Slice text;  /* the replacement, or the file's new name */
+} Fix;
+
+typedef struct Diagnostic {
+    Code code;
+    Severity severity;     /* set by settle_diagnostics */
+    Skill *skill;          /* whose fault it is, or NULL */
+    const char *path;      /* from the root */
+    Place place;           /* its file is NULL for a finding about the whole path */
+    uint32_t line, column; /* from 1, the column in characters; 0 for the whole path */
+    const char *message;
+    const char *help; /* how to mend it, or NULL */
+    ARRAY(Note) notes;
+    Fix fix;
+    struct Diagnostic *earlier; /* from the same worker */
+} Diagnostic;
+
+/* A further folder, or SKILL.md, that the command was given. */
+typedef struct {
+    const char *operand;
+    bool is_met; /* some compilation has reported on it */
+} ScopeRequest;
+
+typedef ARRAY(ScopeRequest) ScopeRequests;
+
+typedef struct {
+    ScopeRequests requests;
+    ARRAY(const char *) more_scopes; /* those that this compilation meets, from the root */
+    ARRAY(Diagnostic *) list;        /* those to show, by place */
+    uint32_t errors, warnings;
+    uint32_t baselined;        /* not shown, since the baseline holds them */
+    struct Baseline *baseline; /* or NULL */
+    struct Allowances *allowances;
+} Diagnostics;
+
+Diagnostic *report(Worker *worker, Code code, Place place, const char *format, ...)
+    PRINTF_LIKE(4, 5);
+Diagnostic *report_path(Worker *worker, Code code, Skill *skill, const char *path,
+                        const char *format, ...) PRINTF_LIKE(5, 6);
+void add_help(Worker *worker, Diagnostic *diagnostic, const char *format, ...) PRINTF_LIKE(3, 4);
+void add_note(Worker *worker, Diagnostic *diagnostic, Place place, const char *format, ...)
+    PRINTF_LIKE(4, 5);
+
+static inline Span diagnostic_span(const Diagnostic *diagnostic) {
+    return place_span(diagnostic->place, (Position){diagnostic->line, diagnostic->column});
+}
+
+static inline Span note_span(const Note *note) {
+    return place_span(note->place, place_position(note->place));
+}
+
+struct Compilation;
+
+/* Gathers what the workers have reported, gives each its severity, and marks the faulty skills. */
+void settle_diagnostics(struct Compilation *c);
+
+/* Prints the settled diagnostics to standard error. */
+void print_diagnostics(struct Compilation *c);
+
+#endif

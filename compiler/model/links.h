@@ -1,0 +1,25 @@
+/* What a link or a written path points at. */
+#ifndef COMPILER_MODEL_LINKS_H
+#define COMPILER_MODEL_LINKS_H
+
+#include "compiler/model/tree.h"
+
+typedef struct {
+    bool is_local;        /* not a URL or an absolute path; else nothing below is set */
+    bool has_placeholder; /* began with ${CLAUDE_SKILL_DIR} or {baseDir} */
+    Slice written;        /* the path, decoded, without placeholder, query and fragment */
+    Slice fragment;       /* decoded; NULL data if there is no `#` */
+    const char *path;     /* from the root; NULL if it leads above it */
+    Entry *entry;         /* NULL if nothing is there */
+} LinkTarget;
+
+/* A link or image is relative to its file. A code span may also be relative to its skill. */
+LinkTarget resolve_link(const Tree *tree, Arena *arena, const File *file, const Mark *mark);
+
+/* A path as prose or a command has it: relative to the file, or else to its skill. */
+LinkTarget resolve_path(const Tree *tree, Arena *arena, const File *file, Slice written);
+
+/* Cheaply rules out most marks. */
+bool mark_may_leave_skill(const Mark *mark);
+
+#endif

@@ -1,0 +1,58 @@
+/* Every file and folder under the library's root, wherever they were read from. */
+#ifndef COMPILER_MODEL_TREE_H
+#define COMPILER_MODEL_TREE_H
+
+#include "compiler/model/library.h"
+#include "compiler/support/map.h"
+
+#define OBJECT_ID_SIZE 20
+
+typedef enum {
+    ENTRY_FILE,
+    ENTRY_FOLDER,
+    ENTRY_SYMLINK,
+    ENTRY_SUBMODULE
+} EntryType;
+
+typedef struct Entry {
+    const char *path; /* from the root; "" for the root itself */
+    Slice name;
+    EntryType type;                 /* ENTRY_SUBMODULE only where its content is absent */
+    bool executable;                /* when read from a revision; else a Reading says it */
+    uint8_t object[OBJECT_ID_SIZE]; /* when read from a revision */
+    struct Entry *parent;
+    ARRAY(struct Entry *) children; /* by name */
+    const char *link;               /* what a symlink says */
+    struct Entry *target;           /* where it ends; NULL if it cannot be followed */
+    struct Checkout *checkout;      /* of a listed folder in a working tree */
+    Skill *skill;                   /* of a skill's own folder */
+    File *file;                     /* the first stored file that has this content */
+} Entry;
+
+typedef struct {
+    struct Source *source;
+    const char *root_path; /* on disk, absolute; NULL when read from a revision */
+    const char *root_name; /* the root folder's own name */
+    const char *scope;     /* the folder that the command was given, from the root; "" for all */
+    const char *commit;    /* NULL unless read from a revision */
+    Entry *root;
+    ARRAY(Entry *) entries; /* each folder before what it holds */
+    Map by_path;
+    ARRAY(const char *) watched; /* absolute: what else on disk decides what is read */
+} Tree;
+
+/* The file or folder at a normalised path from the root, through any symlinks; or NULL. */
+Entry *tree_find(const Tree *tree, Slice path);
+
+/* What a folder holds under that name, itself if it is a symlink; or NULL. */
+Entry *entry_child(const Entry *folder, Slice name);
+
+/* A symlink's target; anything else, NULL too, as it is. */
+static inline Entry *entry_followed(Entry *entry) {
+    return entry && entry->type == ENTRY_SYMLINK ? entry->target : entry;
+}
+
+/* The skill whose folder is nearest above or at the entry, or NULL. */
+Skill *entry_skill(const Entry *entry);
+
+#endif

@@ -1,0 +1,63 @@
+/* Facts and rules that are declared to contradict each other, and that `requires` joins. */
+#include "compiler/passes/check/clashes.h"
+#include "compiler/passes/check/passes.h"
+
+static bool is_claim(const Atom *atom) {
+    return atom && (atom->kind == KIND_FACT || atom->kind == KIND_RULE);
+}
+
+static bool is_contradiction(const Edge *edge) {
+    return edge->verb == VERB_CONTRADICTS && edge_is_own(edge) && is_claim(edge->from_atom) &&
+           is_claim(edge->to_atom);
+}
+
+static void report_contradiction(void *context, const Meeting *meeting) {
+    Compilation *c = context;
+    const Edge *edge = meeting->parties[0]->subject;
+    bool is_certain = edge->from_atom->flags & edge->to_atom->flags & ATOM_KIND_DECLARED;
+    Diagnostic *diagnostic =
+        report(c->worker, is_certain ? CODE_CONTRADICTORY_RULES : CODE_POSSIBLE_CONFLICT,
+               meeting_place(meeting, edge->place),
+               "'requires' joins %s and %s, which contradict each other",
+               end_name(c->arena, edge->from, edge->from_atom),
+               end_name(c->arena, edge->to, edge->to_atom));
+    add_meeting_notes(c->worker, diagnostic, meeting);
+    if (meeting->routes[0].count || meeting->routes[1].count)
+        add_note(c->worker, diagnostic, edge->place, "the contradiction is declared here");
+    add_help(c->worker, diagnostic,
+             "remove the requirement, or make one of the two an anti-pattern");
+}
+
+/* What stands in a SKILL.md comes with its skill, as seen from another skill. */
+static void add_side(Graph *graph, Parties *parties, Party party, const Atom *atom) {
+    const Edge *edge = party.subject;
+    party.node = graph_node(graph, atom->file->skill, atom);
+    PUSH(graph->arena, *parties, party);
+    party.node = atom->file->skill->index;
+    if (edge->from != edge->to && file_is_entry(atom->file))
+        PUSH(graph->arena, *parties, party);
+}
+
+/* Each of two atoms may say that it contradicts the other. */
+static bool is_repeat(Arena *arena, Map *seen, const Edge *edge) {
+    uintptr_t from = (uintptr_t)edge->from_atom, to = (uintptr_t)edge->to_atom;
+    uintptr_t pair[] = {MIN(from, to), MAX(from, to)};
+    return !set_add(arena, seen, pair, sizeof pair);
+}
+
+void check_contradictions(Checker *checker) {
+    Compilation *c = checker->c;
+    Graph graph = {0};
+    Parties parties = {0};
+    Map seen = {0};
+    for (uint32_t i = 0; i < c->edges.count; i++) {
+        const Edge *edge = &c->edges.items[i];
+        if (!is_contradiction(edge) || is_repeat(c->arena, &seen, edge))
+            continue;
+        if (!graph.arena)
+            graph = graph_of(c, VERB_REQUIRES, CERTAINTY_OWN, false);
+        add_side(&graph, &parties, (Party){i, 0, .subject = edge}, edge->from_atom);
+        add_side(&graph, &parties, (Party){i, 1, .subject = edge}, edge->to_atom);
+    }
+    find_meetings(&graph, &parties, report_contradiction, c);
+}

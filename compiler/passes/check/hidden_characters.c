@@ -1,0 +1,168 @@
+/* Characters that a model reads and a reviewer does not see, or sees in another order. */
+#include "compiler/passes/check/passes.h"
+#include "formats/text/utf8.h"
+
+#define BLACK_FLAG 0x1F3F4
+#define FIRST_TAG 0xE0000
+#define CANCEL_TAG 0xE007F
+#define MAX_FLAG_TAGS 7 /* a region's code and the cancel tag */
+#define MAX_REVEALED 200
+
+/* Hidden characters in a row, with the visible ones around them (a space at either end). */
+typedef struct {
+    size_t start, end, count;
+    int32_t before, first, last, after;
+    bool has_tag, has_override, has_direction;
+} Run;
+
+static bool is_tag(int32_t code) {
+    return code >= FIRST_TAG && code <= CANCEL_TAG;
+}
+
+static bool is_selector(int32_t code) {
+    return (code >= 0xFE00 && code <= 0xFE0F) || (code >= 0xE0100 && code <= 0xE01EF);
+}
+
+static bool is_direction(int32_t code) {
+    return (code >= 0x202A && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069) ||
+           code == 0x200E || code == 0x200F || code == 0x061C;
+}
+
+/* Letters, to Unicode, that are drawn as nothing. */
+static bool is_filler(int32_t code) {
+    return code == 0x115F || code == 0x1160 || code == 0x3164 || code == 0xFFA0;
+}
+
+static bool is_hidden(int32_t code) {
+    return (code >= 0x200B && code <= 0x200D) || (code >= 0x2060 && code <= 0x2064) ||
+           (code >= 0x206A && code <= 0x206F) || (code >= 0xFFF9 && code <= 0xFFFB) ||
+           code == 0xFEFF || code == 0x034F || is_filler(code) || code == 0x180E ||
+           is_direction(code) || is_tag(code) || is_selector(code);
+}
+
+static bool has_right_to_left(Slice text) {
+    for (size_t at = 0; at < text.size;) {
+        int32_t code = utf8_next(text, &at);
+        if ((code >= 0x590 && code <= 0x8FF && code != 0x061C) ||
+            (code >= 0xFB1D && code <= 0xFDFF))
+            return true;
+    }
+    return false;
+}
+
+/* Emoji and many scripts need some of these; authors also put one before ``` to nest a fence. */
+static bool is_innocent(Slice text, const Run *run) {
+    if (run->has_tag)
+        return run->before == BLACK_FLAG && run->last == CANCEL_TAG && run->count <= MAX_FLAG_TAGS;
+    if (run->has_override || run->count > 2)
+        return false;
+    if (run->before == '`' || run->after == '`')
+        return run->count == 1 &&
+               (!run->has_direction || run->first == 0x200E || run->first == 0x200F);
+    if (run->has_direction)
+        return has_right_to_left(
+            slice_range(text, run->start - MIN(run->start, 80), run->end + 80));
+    if (run->start == 0 && run->first == 0xFEFF)
+        return true;
+    if (run->before > 0x7F || run->after > 0x7F)
+        return true;
+    /* Alone and outside any word, it hides nothing. */
+    bool touches_word = ascii_is_alnum((char)run->before) || ascii_is_alnum((char)run->after);
+    return run->count == 1 && (is_selector(run->first) || !touches_word);
+}
+
+static Run take_run(Slice text, size_t start) {
+    Run run = {.start = start, .end = start, .before = ' ', .after = ' '};
+    for (size_t at = start; at < text.size; run.end = at, run.count++) {
+        int32_t code = utf8_next(text, &at);
+        if (!is_hidden(code)) {
+            run.after = code;
+            break;
+        }
+        run.first = run.count ? run.first : code;
+        run.last = code;
+        run.has_tag |= is_tag(code);
+        run.has_direction |= is_direction(code);
+        run.has_override |= code == 0x202D || code == 0x202E;
+    }
+    if (run.count && start) {
+        size_t at = utf8_truncate(text, start - 1).size;
+        run.before = utf8_next(text, &at);
+    }
+    return run;
+}
+
+static size_t skip_ascii(Slice text, size_t at) {
+    for (uint64_t words[4]; at + sizeof words <= text.size; at += sizeof words) {
+        memcpy(words, text.data + at, sizeof words);
+        if ((words[0] | words[1] | words[2] | words[3]) & 0x8080808080808080U)
+            break;
+    }
+    while (at < text.size && is_ascii(text.data[at]))
+        at++;
+    return at;
+}
+
+/* Only Markdown comes with its lines counted, and each place would count them anew. */
+static const File *with_lines(Arena *arena, const File *file) {
+    if (file->lines_before)
+        return file;
+    File *copy = arena_copy(arena, file, sizeof *file);
+    file_count_lines(arena, copy);
+    return copy;
+}
+
+static const char *spell_tags(Arena *arena, Slice run) {
+    Buffer plain = arena_buffer(arena);
+    for (size_t at = 0; at < run.size && plain.size < MAX_REVEALED;) {
+        int32_t code = utf8_next(run, &at) - FIRST_TAG;
+        if (code >= ' ' && code <= '~')
+            buffer_add_byte(&plain, (char)code);
+    }
+    return buffer_string(&plain);
+}
+
+static void report_run(Inspection *in, const File *file, const Run *run) {
+    Place place = {file, (uint32_t)run->start, (uint32_t)run->end};
+    const char *message;
+    if (run->has_tag)
+        message = arena_format(in->scratch, "invisible tag characters spell \"%s\"",
+                               spell_tags(in->scratch, place_text(place)));
+    else if (run->has_direction)
+        message =
+            arena_format(in->scratch, "U+%04X can show text in another order than a model reads it",
+                         (unsigned)run->first);
+    else
+        message = arena_format(in->scratch, "a model reads the invisible character U+%04X here%s",
+                               (unsigned)run->first, run->count > 1 ? ", and more after it" : "");
+    add_help(in->worker, report(in->worker, CODE_HIDDEN_CHARACTER, place, "%s", message),
+             "delete the invisible characters on this line; in code, write them as escapes");
+}
+
+static void check_file(Inspection *in, const File *file) {
+    Slice text = file->text;
+    for (size_t at = 0; (at = skip_ascii(text, at)) < text.size;) {
+        size_t start = at;
+        if (!is_hidden(utf8_next(text, &at)))
+            continue;
+        Run run = take_run(text, start);
+        at = run.end;
+        if (is_innocent(text, &run))
+            continue;
+        file = with_lines(&in->worker->arena, file);
+        report_run(in, file, &run);
+        at = line_end(text, at);
+    }
+}
+
+static bool is_text_script(const File *file) {
+    return file->atoms.count && file->atoms.items[0].kind == KIND_TOOL &&
+           slice_find_byte(file->text, '\0') == file->text.size &&
+           utf8_valid_size(file->text) == file->text.size;
+}
+
+void check_hidden_characters(Inspection *in) {
+    FOR_EACH (File *, file, in->skill->files)
+        if ((*file)->entry->file == *file && (file_is_markdown(*file) || is_text_script(*file)))
+            check_file(in, *file);
+}

@@ -1,0 +1,185 @@
+/* Markdown links and images: their files and their anchors. */
+#include "compiler/passes/check/missing_paths.h"
+#include "compiler/support/path.h"
+#include "compiler/syntax/anchors.h"
+#include "runtime/host/spelling.h"
+
+#define MAX_SUGGESTION_SLOTS 1024
+#define MAX_LINE 200
+
+/* What prose about links writes for a destination. */
+#define STAND_INS "url link path href uri here todo tbd image address target file your"
+
+static Place destination_place(const File *file, const Mark *mark) {
+    return mark->target_end ? (Place){file, mark->target_start, mark->target_end}
+                            : (Place){file, mark->start, mark->end};
+}
+
+static const Map *anchors_of(Inspection *in, const File *file) {
+    Arena *arena = &in->worker->arena;
+    Map ***known = &in->checker->anchors[in->worker->index];
+    if (!*known)
+        *known = NEW_ARRAY(arena, Map *, in->c->files.count);
+    Map **anchors = &(*known)[file->index];
+    if (!*anchors) {
+        *anchors = NEW(arena, Map);
+        **anchors = file_anchors(arena, file);
+    }
+    return *anchors;
+}
+
+/* Anchors that work without a heading of that name: a browser's, GitHub's and our own. */
+static bool is_other_anchor(Inspection *in, const File *file, Slice fragment) {
+    if (slice_is_any(fragment, "top readme") ||
+        (fragment.size > 1 && fragment.data[0] == 'L' && ascii_is_digit(fragment.data[1])))
+        return true;
+    for (uint32_t i = 0; i < MIN(file->atoms.count, MAX_SUGGESTION_SLOTS); i++)
+        if (slice_equal(file->atoms.items[i].fragment, fragment))
+            return true;
+    /* Other renderers take `## Title {#id}`. */
+    Slice custom = slice_of(arena_format(in->scratch, "{#%.*s}", SLICE_ARGS(fragment)));
+    for (uint32_t i = 0; i < MIN(file->markdown.headings.count, MAX_SUGGESTION_SLOTS); i++)
+        if (slice_ends_with(file->markdown.headings.items[i].title, custom))
+            return true;
+    return false;
+}
+
+static bool has_same_letters(Slice a, Slice b) {
+    for (size_t i = 0, j = 0;; i++, j++) {
+        while (i < a.size && is_one_of(a.data[i], "-_ .:&/"))
+            i++;
+        while (j < b.size && is_one_of(b.data[j], "-_ .:&/"))
+            j++;
+        if (i == a.size || j == b.size || ascii_lower(a.data[i]) != ascii_lower(b.data[j]))
+            return i == a.size && j == b.size;
+    }
+}
+
+static void suggest_anchor(Inspection *in, Diagnostic *diagnostic, const Map *anchors,
+                           Slice fragment) {
+    Guess guess = guess_begin(fragment);
+    Slice twin = {0}, longer = {0};
+    unsigned twins = 0;
+    for (uint32_t i = 0; i < MIN(anchors->capacity, MAX_SUGGESTION_SLOTS); i++) {
+        Slice anchor = {anchors->slots[i].key, anchors->slots[i].key_size};
+        if (!anchor.data)
+            continue;
+        guess_offer(&guess, anchor);
+        longer = slice_ends_with(anchor, fragment) ? anchor : longer;
+        if (has_same_letters(anchor, fragment)) {
+            twin = anchor;
+            twins++;
+        }
+    }
+    Slice best = twins ? twin : longer.size ? longer : guess.best;
+    if (best.size)
+        add_help(in->worker, diagnostic, "did you mean '#%.*s'?", SLICE_ARGS(best));
+    else
+        add_help(in->worker, diagnostic, "link to one of its headings, or add this one");
+    Slice written = place_text(diagnostic->place);
+    if (twins == 1 && anchors->capacity <= MAX_SUGGESTION_SLOTS &&
+        slice_starts_with(written, SLICE("#")))
+        diagnostic->fix = (Fix){.type = FIX_REPLACE,
+                                .place = place_of(diagnostic->place.file, slice_from(written, 1)),
+                                .text = twin};
+}
+
+static void check_anchor(Inspection *in, Place place, const File *target, Slice fragment) {
+    if (!target || !file_is_markdown(target) || !target->markdown.blocks.count ||
+        path_is_pattern(fragment))
+        return;
+    if (slice_starts_with(fragment, SLICE("user-content-")))
+        fragment = slice_from(fragment, strlen("user-content-"));
+    const Map *anchors = anchors_of(in, target);
+    if (!fragment.size || map_get(anchors, fragment) != NONE ||
+        map_get(anchors, anchor_folded(in->scratch, fragment)) != NONE ||
+        is_other_anchor(in, target, fragment))
+        return;
+    size_t hash = slice_find_byte(place_text(place), '#');
+    place.start += hash < place.end - place.start ? (uint32_t)hash : 0;
+    Diagnostic *diagnostic =
+        report(in->worker, CODE_BROKEN_ANCHOR, place, "%s has no heading or anchor '#%.*s'",
+               target == place.file ? "this file" : target->path, SLICE_ARGS(fragment));
+    suggest_anchor(in, diagnostic, anchors, fragment);
+}
+
+/* A link to another skill is a dependency; any other file is lost when the skill is installed. */
+static void check_inside(Inspection *in, Place place, const LinkTarget *target) {
+    const Skill *owner = target->entry ? entry_skill(target->entry) : NULL;
+    if (target->path && (!in->skill->folder.size || (owner && owner->folder.size) ||
+                         path_is_within(slice_of(target->path), slice_of(in->skill->path))))
+        return;
+    if (owner && target->entry == skill_entry_file(owner)->entry)
+        return;
+    Diagnostic *diagnostic =
+        report(in->worker, CODE_LINK_OUTSIDE_SKILL, place, "'%.*s' lies outside %s",
+               SLICE_ARGS(target->written),
+               target->path ? "the skill, and is lost when the folder is installed alone"
+                            : "the library, so it is neither checked nor stored");
+    add_help(in->worker, diagnostic,
+             target->path ? "move it into the skill, or link to its URL"
+                          : "move it into the skill, or name a wider library with --root");
+}
+
+/* A line with a blank to fill in belongs to a document that the agent is to write elsewhere. */
+static bool is_in_template(const File *file, const Mark *mark) {
+    Slice before = slice_range(file->text, mark->start - MIN(mark->start, MAX_LINE), mark->start);
+    before = slice_from(before, line_start(before, before.size));
+    return slice_find_byte(before, '`') == before.size &&
+           (slice_contains(before, SLICE("{{")) ||
+            (slice_contains(before, SLICE("${")) && !slice_contains(before, SLICE("SKILL_DIR"))));
+}
+
+/* `[text](url)` in prose about links, or `handlers[name](event)` outside a code span. */
+static bool is_not_meant_as_link(const File *file, const Mark *mark, Slice written) {
+    if (path_is_pattern(written) || is_in_template(file, mark))
+        return true;
+    if (slice_find_byte(written, '/') < written.size || path_extension(written).size)
+        return false;
+    return has_any_word(written, STAND_INS) || written.size < 3 ||
+           (mark->start && ascii_is_alnum(file->text.data[mark->start - 1]));
+}
+
+static void check_link(Inspection *in, MissingPaths *told, const File *file, const Mark *mark) {
+    const Tree *tree = &in->c->tree;
+    LinkTarget target = resolve_link(tree, in->scratch, file, mark);
+    if (!target.is_local)
+        return;
+    /* The specification has paths begin at the skill's folder, though renderers do not. */
+    if (!target.entry && !is_strict(in->c)) {
+        const char *path = path_resolve(in->scratch, slice_of(in->skill->path), target.written);
+        target.entry = path && path_is_within(slice_of(path), slice_of(in->skill->path))
+                           ? tree_find(tree, slice_of(path))
+                           : NULL;
+        target.path = target.entry ? path : target.path;
+    }
+    MissingPath missing = {destination_place(file, mark), target, true};
+    if (target.entry && target.fragment.size)
+        check_anchor(in, missing.place, target.entry == file->entry ? file : target.entry->file,
+                     target.fragment);
+    if (!target.entry && is_not_meant_as_link(file, mark, target.written))
+        return;
+    if (target.entry || !target.path)
+        check_inside(in, missing.place, &target);
+    else if (!report_wrong_case(in, &missing))
+        report_missing_path(in, told, &missing);
+}
+
+/* Links that share a definition have one place, and so one finding. */
+static bool is_first_use(Inspection *in, Map *seen, const Mark *mark) {
+    return !mark->target_end || mark->target_end == mark->end ||
+           set_add(in->scratch, seen, &mark->target_start, sizeof mark->target_start);
+}
+
+void check_links(Inspection *in) {
+    FOR_EACH (File *, file, in->skill->files) {
+        if (!file_is_instructions(*file))
+            continue;
+        MissingPaths told = {0};
+        Map definitions = {0};
+        FOR_EACH (const Mark, mark, (*file)->markdown.marks)
+            if ((mark->type == MARK_LINK || mark->type == MARK_IMAGE) &&
+                is_first_use(in, &definitions, mark))
+                check_link(in, &told, *file, mark);
+    }
+}

@@ -1,0 +1,144 @@
+#include "compiler/passes/check/missing_paths.h"
+
+#include "compiler/support/path.h"
+#include "runtime/host/spelling.h"
+
+#define MAX_SEARCHED 512 /* of a folder's entries, so that many faults in a wide one stay cheap */
+#define MAX_NOTES 4
+
+bool path_is_pattern(Slice path) {
+    for (size_t i = 0; i < path.size; i++)
+        if (is_one_of(path.data[i], "*<>{}[]$|\"^"))
+            return true;
+    return slice_contains(path, SLICE("...")) || slice_contains(path, SLICE("\xE2\x80\xA6")) ||
+           slice_contains(path, SLICE("path/to")) || has_any_word(path, "xxx yyyy nnn nnnn");
+}
+
+static Entry *child_in_any_case(const Entry *folder, Slice name) {
+    Entry *child = entry_child(folder, name);
+    for (uint32_t i = 0; !child && i < MIN(folder->children.count, MAX_SEARCHED); i++)
+        if (slice_equal_caseless(folder->children.items[i]->name, name))
+            child = folder->children.items[i];
+    return child;
+}
+
+/* The path as the tree spells it, or NULL. */
+static const char *find_in_any_case(Inspection *in, const char *path) {
+    const char *spelled = "";
+    Entry *entry = path ? in->c->tree.root : NULL;
+    for (Slice rest = slice_of(path); entry && rest.size; entry = entry_followed(entry)) {
+        entry = child_in_any_case(entry, slice_take(&rest, '/'));
+        spelled = entry ? path_join(in->scratch, slice_of(spelled), entry->name) : NULL;
+    }
+    return entry ? spelled : NULL;
+}
+
+/* How the author would write `path`, a path from the root, in the place of the missing one. */
+static Slice respell(Inspection *in, const MissingPath *missing, const char *path) {
+    bool from_file = missing->is_link && !missing->target.has_placeholder;
+    Slice base =
+        from_file ? path_folder(slice_of(missing->place.file->path)) : slice_of(in->skill->path);
+    Buffer out = arena_buffer(&in->worker->arena);
+    for (const char *c = path_relative(in->scratch, base, slice_of(path)); *c; c++)
+        if (missing->is_link && ((unsigned char)*c <= ' ' || is_one_of(*c, "()<>#?%\\&")))
+            buffer_format(&out, "%%%02X", (unsigned)*c);
+        else
+            buffer_add_byte(&out, *c);
+    return buffer_slice(&out);
+}
+
+static void offer_repair(Inspection *in, Diagnostic *diagnostic, const MissingPath *missing,
+                         const char *path) {
+    Slice text = respell(in, missing, path), old = place_text(missing->place);
+    add_help(in->worker, diagnostic, "write '%.*s'", SLICE_ARGS(text));
+    if (missing->target.has_placeholder)
+        slice_take(&old, '/');
+    if (slice_starts_with(old, SLICE("./")))
+        old = slice_from(old, 2);
+    old.size = MIN(slice_find_byte(old, '#'), slice_find_byte(old, '?'));
+    if (old.size && !slice_contains(old, SLICE("](")) && old.data[0] != '[')
+        diagnostic->fix =
+            (Fix){.type = FIX_REPLACE, .place = place_of(missing->place.file, old), .text = text};
+}
+
+bool report_wrong_case(Inspection *in, const MissingPath *missing) {
+    const char *path = find_in_any_case(in, missing->target.path);
+    if (!path && !missing->is_link)
+        path = find_in_any_case(in, path_resolve(in->scratch,
+                                                 path_folder(slice_of(missing->place.file->path)),
+                                                 missing->target.written));
+    if (!path)
+        return false;
+    offer_repair(in,
+                 report(in->worker, CODE_PATH_CASE_MISMATCH, missing->place,
+                        "'%.*s' is found only where letter case is ignored",
+                        SLICE_ARGS(missing->target.written)),
+                 missing, path);
+    return true;
+}
+
+/* Whether the way ends at a submodule or a symlink that has a finding of its own. */
+static bool is_explained(const Inspection *in, Slice path) {
+    for (Entry *entry = in->c->tree.root; entry && path.size; entry = entry_followed(entry)) {
+        entry = entry_child(entry, slice_take(&path, '/'));
+        if (entry && (entry->type == ENTRY_SUBMODULE || !entry_followed(entry)))
+            return true;
+    }
+    return false;
+}
+
+/* The skill's only file of that name, unless the name is one that any folder may hold. */
+static const File *find_moved(Inspection *in, const MissingPath *missing) {
+    Slice name = path_name(missing->target.written);
+    while (slice_find_byte(name, '\\') < name.size) /* as Windows writes a path */
+        slice_take(&name, '\\');
+    uint32_t first = first_file_named(in, name);
+    if (first == NONE || in->namesakes[first] != NONE)
+        return NULL;
+    const File *file = in->skill->files.items[first];
+    bool is_common = slice_is_any(name, "SKILL.md README.md index.md overview.md LICENSE") &&
+                     !slice_equal_caseless(missing->target.written, slice_of(file->local_path));
+    return is_common || file == missing->place.file ? NULL : file;
+}
+
+static void suggest(Inspection *in, Diagnostic *diagnostic, const MissingPath *missing) {
+    Slice path = slice_of(missing->target.path), written = missing->target.written;
+    const Entry *folder = tree_find(&in->c->tree, path_folder(path));
+    Guess guess = guess_begin(path_name(path));
+    for (uint32_t i = 0; folder && i < MIN(folder->children.count, MAX_SEARCHED); i++)
+        guess_offer(&guess, folder->children.items[i]->name);
+    const Entry *meant = guess.best.size ? entry_child(folder, guess.best) : NULL;
+    if (meant && meant->file && meant->file->skill == in->skill && meant->file != in->entry)
+        PUSH(in->scratch, in->meant, meant->file);
+    if (meant)
+        add_help(in->worker, diagnostic, "did you mean '%.*s'?",
+                 SLICE_ARGS(
+                     respell(in, missing, path_join(in->scratch, path_folder(path), guess.best))));
+    else if (slice_starts_with(written, SLICE("www.")))
+        add_help(in->worker, diagnostic, "begin a web address with 'https://'");
+    else
+        add_help(in->worker, diagnostic, "add %.*s, or remove what points at it", SLICE_ARGS(path));
+}
+
+void report_missing_path(Inspection *in, MissingPaths *told, const MissingPath *missing) {
+    Slice path = slice_of(missing->target.path);
+    if (is_explained(in, path))
+        return;
+    const File *moved = find_moved(in, missing);
+    uint32_t *earlier = map_at(in->scratch, &told->by_path, path);
+    if (*earlier != NONE && !moved) {
+        Diagnostic *first = told->list.items[*earlier];
+        if (first->notes.count < MAX_NOTES)
+            add_note(in->worker, first, missing->place, "named here too");
+        return;
+    }
+    Diagnostic *diagnostic =
+        report(in->worker, CODE_BROKEN_LINK, missing->place, "'%s' does not exist",
+               arena_string(in->scratch, missing->target.written));
+    *earlier = told->list.count;
+    PUSH(in->scratch, told->list, diagnostic);
+    if (moved)
+        offer_repair(in, diagnostic, missing, moved->path);
+    else
+        suggest(in, diagnostic, missing);
+}

@@ -1,0 +1,95 @@
+#include "compiler/passes/check/passes.h"
+
+#include "compiler/support/path.h"
+
+#define SAMPLE_FOLDERS "assets templates template examples example samples tests fixtures evals"
+
+Place node_place(const Skill *skill, const YamlNode *node) {
+    const File *file = skill_entry_file(skill);
+    Slice written = slice_range(file->text, node->start, node->end);
+    return place_of(file, slice_take(&written, '\n'));
+}
+
+Place field_place(const Skill *skill, const char *key) {
+    const YamlNode *value = yaml_child(skill->frontmatter, key);
+    return value ? node_place(skill, value) : line_place_at(skill_entry_file(skill), 0);
+}
+
+Place line_place_at(const File *file, uint32_t offset) {
+    Slice rest = slice_from(file->text, line_start(file->text, offset));
+    return place_of(file, slice_take(&rest, '\n'));
+}
+
+bool file_is_under(const File *file, const char *folders) {
+    Slice rest = slice_of(file->local_path);
+    Slice top = slice_take(&rest, '/');
+    return rest.size && slice_is_any(top, folders);
+}
+
+bool file_is_instructions(const File *file) {
+    if (!file_is_markdown(file) || file_is_outside(file))
+        return false;
+    Slice path = slice_of(file->local_path);
+    for (Slice folders = path_folder(path); folders.size;)
+        if (slice_is_any(slice_take(&folders, '/'), SAMPLE_FOLDERS))
+            return false;
+    return !slice_ends_caseless(path, SLICE("template.md"));
+}
+
+static void index_file_names(Inspection *in) {
+    in->namesakes = NEW_ARRAY(in->scratch, uint32_t, in->skill->files.count);
+    for (uint32_t i = in->skill->files.count; i-- > 0;) {
+        Slice name = path_name(slice_of(in->skill->files.items[i]->path));
+        uint32_t *first = map_at(in->scratch, &in->by_name, lower_copy(in->scratch, name));
+        in->namesakes[i] = *first;
+        *first = i;
+    }
+}
+
+uint32_t first_file_named(Inspection *in, Slice name) {
+    if (!in->namesakes)
+        index_file_names(in);
+    char lower[256];
+    if (name.size > sizeof lower)
+        return NONE;
+    for (size_t i = 0; i < name.size; i++)
+        lower[i] = ascii_lower(name.data[i]);
+    return map_get(&in->by_name, (Slice){lower, name.size});
+}
+
+static bool is_in_word(char c) {
+    return ascii_is_alnum(c) || !is_ascii(c);
+}
+
+Slice take_alnum(Slice *rest) {
+    size_t start = 0;
+    while (start < rest->size && !is_in_word(rest->data[start]))
+        start++;
+    size_t end = start;
+    while (end < rest->size && is_in_word(rest->data[end]))
+        end++;
+    Slice word = slice_range(*rest, start, end);
+    *rest = slice_from(*rest, end);
+    return word;
+}
+
+bool has_any_word(Slice text, const char *words) {
+    for (Slice word; (word = take_alnum(&text)).size;)
+        if (slice_is_any(word, words))
+            return true;
+    return false;
+}
+
+Slice lower_copy(Arena *arena, Slice text) {
+    char *lower = arena_string(arena, text);
+    for (size_t i = 0; i < text.size; i++)
+        lower[i] = ascii_lower(lower[i]);
+    return (Slice){lower, text.size};
+}
+
+bool set_add(Arena *arena, Map *set, const void *key, size_t size) {
+    if (map_get(set, (Slice){key, size}) != NONE)
+        return false;
+    *map_at(arena, set, (Slice){arena_string(arena, (Slice){key, size}), size}) = 0;
+    return true;
+}

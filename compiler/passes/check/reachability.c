@@ -1,0 +1,346 @@
+/*
+ * Walks from SKILL.md through every mention of a file, breadth first, and reports what is left.
+ * The graph profile follows only what Markdown names; the others also follow what an agent would
+ * find unaided: a folder, a pattern, a name without its extension, a script's imports.
+ */
+#include "compiler/model/links.h"
+#include "compiler/passes/check/passes.h"
+#include "compiler/support/path.h"
+
+#define MAX_HOPS 2
+#define MAX_GUESSED_NAMESAKES 32
+#define MAX_ODD_NAMES 64
+#define MAX_SCANNED_SCRIPT (1U << 20)
+
+/* Tools and people find these by convention. */
+#define UNNAMED_FILES "__init__.py LICENSE LICENSE.txt LICENSE.md NOTICE"
+#define SUPPORT_FILES                                                                              \
+    "README.md index.md requirements.txt package.json package-lock.json pyproject.toml "           \
+    "tsconfig.json "                                                                               \
+    "go.mod go.sum Cargo.toml Makefile conftest.py __main__.py"
+
+typedef struct {
+    Inspection *in;
+    bool is_lenient;
+    uint32_t *hops;        /* for each of the skill's files; NONE until it is reached */
+    ARRAY(uint32_t) queue; /* the files reached, nearest first */
+    uint32_t from;         /* the one being read */
+    uint32_t wanted;       /* files that must be reached, and are not yet */
+    Map stems;             /* names without extension, and folders' names, to a file that has one */
+    Map folders;           /* those whose files have been reached */
+    Map languages;         /* extensions of which all scripts have been reached */
+    ARRAY(uint32_t) odd;   /* files whose names are not one token */
+    bool names_references, names_scripts; /* the folder itself */
+} Walk;
+
+static File *file_at(const Walk *walk, uint32_t index) {
+    return walk->in->skill->files.items[index];
+}
+
+static bool is_test(Slice path) {
+    return has_any_word(path, "test tests spec pycache");
+}
+
+static bool must_be_reached(const Walk *walk, const File *file) {
+    Slice path = slice_of(file->local_path), name = path_name(path);
+    if (!file_is_under(file, "references scripts") || name.data[0] == '.' ||
+        slice_is_any(name, UNNAMED_FILES))
+        return false;
+    return !walk->is_lenient || !(slice_is_any(name, SUPPORT_FILES) ||
+                                  (file_is_under(file, "scripts") && is_test(path)));
+}
+
+static void reach(Walk *walk, uint32_t index) {
+    if (index == NONE || walk->hops[index] != NONE)
+        return;
+    walk->hops[index] = walk->hops[walk->from] + 1;
+    walk->wanted -= must_be_reached(walk, file_at(walk, index));
+    PUSH(walk->in->scratch, walk->queue, index);
+}
+
+/* After SKILL.md, the files are sorted by path. */
+static uint32_t first_file_from(const Walk *walk, Slice local_path) {
+    uint32_t low = 1, high = walk->in->skill->files.count;
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        if (slice_compare(slice_of(file_at(walk, middle)->local_path), local_path) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+/* The files whose local paths begin with `prefix`. */
+static Range files_from(const Walk *walk, Slice prefix) {
+    Range range = {first_file_from(walk, prefix), 0};
+    while (
+        range.first + range.count < walk->in->skill->files.count &&
+        slice_starts_with(slice_of(file_at(walk, range.first + range.count)->local_path), prefix))
+        range.count++;
+    return range;
+}
+
+/* False if no path begins so. */
+static bool reach_all(Walk *walk, Slice prefix) {
+    uint32_t *count = map_at(walk->in->scratch, &walk->folders, prefix);
+    if (*count == NONE) {
+        Range range = files_from(walk, prefix);
+        *count = range.count;
+        for (uint32_t i = 0; i < range.count; i++)
+            reach(walk, range.first + i);
+    }
+    return *count > 0;
+}
+
+/* `start` is what stands before the first wildcard; it may hold a stand-in too: `step-N-*.md`. */
+static void reach_pattern(Walk *walk, Slice start) {
+    Slice folder = path_folder(start);
+    if (!reach_all(walk, start) && folder.size)
+        reach_all(walk, slice_range(start, 0, folder.size + 1));
+}
+
+static void reach_folder(Walk *walk, Slice folder) {
+    walk->names_references |= slice_is(folder, "references");
+    walk->names_scripts |= slice_is(folder, "scripts");
+    if (walk->is_lenient && folder.size && !slice_is_any(folder, "references scripts"))
+        reach_all(walk, slice_of(arena_format(walk->in->scratch, "%.*s/", SLICE_ARGS(folder))));
+}
+
+static Slice local_path_of(const Walk *walk, const LinkTarget *target) {
+    return slice_of(
+        path_relative(walk->in->scratch, slice_of(walk->in->skill->path), slice_of(target->path)));
+}
+
+static bool reach_target(Walk *walk, const LinkTarget *target) {
+    if (!target->entry)
+        return false;
+    Slice path = local_path_of(walk, target);
+    uint32_t index = first_file_from(walk, path);
+    if (target->entry->type == ENTRY_FOLDER)
+        reach_folder(walk, path);
+    else if (index < walk->in->skill->files.count &&
+             slice_is(path, file_at(walk, index)->local_path))
+        reach(walk, index);
+    return true;
+}
+
+/* A path that leads nowhere has its own finding, or begins where the skill will be installed. */
+static void reach_by_name(Walk *walk, Slice written) {
+    uint32_t index = first_file_named(walk->in, path_name(written));
+    for (unsigned i = 0; index != NONE && i < MAX_GUESSED_NAMESAKES;
+         i++, index = walk->in->namesakes[index])
+        reach(walk, index);
+}
+
+static void reach_by_stem(Walk *walk, Slice stem) {
+    uint32_t index = map_get(&walk->stems, stem);
+    if (index == NONE)
+        return;
+    Slice path = slice_of(file_at(walk, index)->local_path);
+    if (slice_starts_with(path_name(path), stem))
+        reach_by_name(walk, path);
+    else
+        reach_folder(walk, path_folder(path));
+}
+
+/* A token without one of these is a plain word, and names no file. */
+static const bool is_sign[256] = {['.'] = true, ['/'] = true, ['-'] = true, ['_'] = true};
+
+static bool is_in_token(char c) {
+    return ascii_is_alnum(c) || is_sign[(uint8_t)c];
+}
+
+static size_t next_sign(Slice text, size_t at) {
+    while (at < text.size && !is_sign[(uint8_t)text.data[at]])
+        at++;
+    return at;
+}
+
+/* Not the end of bold text, nor a tag that closes. */
+static bool opens_wildcard(Slice text) {
+    return text.size && is_one_of(text.data[0], "*<{[$") && !slice_starts_with(text, SLICE("</")) &&
+           (!slice_starts_with(text, SLICE("**")) || slice_starts_with(text, SLICE("**/")));
+}
+
+/* Names that are not quite the file's: `api-guide`, or `python -m scripts.report`. */
+static void follow_loose_name(Walk *walk, Slice name) {
+    Slice last = path_extension(name);
+    reach_by_stem(walk, name);
+    if (last.size &&
+        (slice_starts_with(name, SLICE("scripts.")) || slice_contains(last, SLICE("_"))))
+        reach_by_stem(walk, last);
+    else if (last.size)
+        reach_by_name(walk, slice_range(name, 0, name.size - last.size - 1));
+}
+
+static void follow_token(Walk *walk, Slice token, Slice after) {
+    Inspection *in = walk->in;
+    while (token.size && token.data[token.size - 1] == '.')
+        token.size--;
+    if (!token.size || slice_starts_with(token, SLICE("//")))
+        return;
+    Slice name = path_name(token);
+    bool has_folder = name.size < token.size, is_file = first_file_named(in, name) != NONE;
+    if (is_file || has_folder) {
+        Slice relative = slice_from(token, token.data[0] == '/');
+        LinkTarget target =
+            resolve_path(&in->c->tree, in->scratch, file_at(walk, walk->from), relative);
+        if (walk->is_lenient && has_folder && target.path && opens_wildcard(after))
+            reach_pattern(walk, local_path_of(walk, &target));
+        if (target.written.size && reach_target(walk, &target))
+            return;
+    }
+    if (is_file)
+        reach_by_name(walk, token);
+    else if (walk->is_lenient)
+        follow_loose_name(walk, name);
+}
+
+static void follow_text(Walk *walk, Slice text) {
+    for (size_t at = 0; walk->wanted && (at = next_sign(text, at)) < text.size;) {
+        size_t start = at;
+        while (start > 0 && is_in_token(text.data[start - 1]))
+            start--;
+        while (at < text.size && is_in_token(text.data[at]))
+            at++;
+        if (at - start > 1)
+            follow_token(walk, slice_range(text, start, at), slice_from(text, at));
+    }
+    FOR_EACH (const uint32_t, odd, walk->odd)
+        if (walk->hops[*odd] == NONE &&
+            slice_contains(text, path_name(slice_of(file_at(walk, *odd)->path))))
+            reach(walk, *odd);
+}
+
+static void follow_imports(Walk *walk, Slice text) {
+    while (text.size && walk->wanted) {
+        Slice line = slice_take(&text, '\n');
+        if (!has_any_word(line, "import from require source use mod include"))
+            continue;
+        for (size_t at = 0, start = 0; at <= line.size; at++)
+            if (at == line.size ||
+                !(ascii_is_alnum(line.data[at]) || is_one_of(line.data[at], "_-"))) {
+                reach_by_stem(walk, slice_range(line, start, at));
+                start = at + 1;
+            }
+    }
+}
+
+static void follow_marks(Walk *walk, const File *file) {
+    FOR_EACH (const Mark, mark, file->markdown.marks) {
+        bool is_link = mark->type == MARK_LINK || mark->type == MARK_IMAGE;
+        if (!is_link && (mark->type != MARK_CODE_SPAN ||
+                         first_file_named(walk->in, path_name(mark->value)) == NONE))
+            continue;
+        LinkTarget target = resolve_link(&walk->in->c->tree, walk->in->scratch, file, mark);
+        if (target.is_local && !reach_target(walk, &target))
+            reach_by_name(walk, target.written);
+    }
+}
+
+/* A stub or a huge bundle does not show what it loads, so no script like it is called an orphan. */
+static void reach_same_language(Walk *walk, const File *script) {
+    Slice extension = path_extension(slice_of(script->path));
+    if (!extension.size ||
+        !set_add(walk->in->scratch, &walk->languages, extension.data, extension.size))
+        return;
+    Range scripts = files_from(walk, SLICE("scripts/"));
+    for (uint32_t i = scripts.first; i < scripts.first + scripts.count; i++)
+        if (slice_equal(path_extension(slice_of(file_at(walk, i)->path)), extension))
+            reach(walk, i);
+}
+
+static void follow_other_file(Walk *walk, const File *file) {
+    Slice text = file->text;
+    if (text.size && text.size < MAX_SCANNED_SCRIPT && slice_find_byte(text, '\0') == text.size) {
+        follow_text(walk, text);
+        follow_imports(walk, text);
+    } else if (file_is_under(file, "scripts") && must_be_reached(walk, file)) {
+        reach_same_language(walk, file);
+    }
+}
+
+static void follow_file(Walk *walk, const File *file) {
+    if (file_is_markdown(file)) {
+        follow_marks(walk, file);
+        follow_text(walk, file->text);
+    } else if (walk->is_lenient) {
+        follow_other_file(walk, file);
+    }
+}
+
+static void index_file(Walk *walk, uint32_t index) {
+    Arena *scratch = walk->in->scratch;
+    Slice path = slice_of(file_at(walk, index)->local_path), name = path_name(path);
+    Slice extension = path_extension(name), folder = path_name(path_folder(path));
+    *map_at(scratch, &walk->stems,
+            slice_range(name, 0, name.size - extension.size - (extension.size > 0))) = index;
+    if (slice_is_any(name, "__init__.py index.js index.ts mod.rs") && folder.size)
+        *map_at(scratch, &walk->stems, folder) = index;
+    size_t plain = 0;
+    while (plain < name.size && is_in_token(name.data[plain]))
+        plain++;
+    if (plain < name.size && walk->odd.count < MAX_ODD_NAMES)
+        PUSH(scratch, walk->odd, index);
+}
+
+static void walk_on(Walk *walk, uint32_t *done) {
+    for (; *done < walk->queue.count && walk->wanted; ++*done) {
+        walk->from = walk->queue.items[*done];
+        follow_file(walk, file_at(walk, walk->from));
+    }
+}
+
+/* "See references/" leads to all of it; but where files are named, those left out are lost. */
+static void reach_unlisted(Walk *walk, Slice folder) {
+    Range range = files_from(walk, folder);
+    for (uint32_t i = 0; i < range.count; i++)
+        if (walk->hops[range.first + i] != NONE)
+            return;
+    walk->from = 0;
+    reach_all(walk, folder);
+}
+
+static void report_file(const Walk *walk, const File *file, uint32_t hops) {
+    Inspection *in = walk->in;
+    if (hops == NONE)
+        add_help(in->worker,
+                 report_path(in->worker, CODE_ORPHAN_FILE, in->skill, file->path,
+                             "nothing leads from %s to this file, so no agent will find it",
+                             in->entry->local_path),
+                 "say in %s when to use %s, or delete it", in->entry->local_path, file->local_path);
+    else if (hops > MAX_HOPS && file_is_under(file, "references"))
+        add_help(in->worker,
+                 report_path(in->worker, CODE_REFERENCE_TOO_FAR, in->skill, file->path,
+                             "this reference is %u hops from %s; the limit is %d", hops,
+                             in->entry->local_path, MAX_HOPS),
+                 "link to it from %s, or from a file that is linked there", in->entry->local_path);
+}
+
+void check_reachability(Inspection *in) {
+    uint32_t count = in->skill->files.count, done = 0;
+    Walk walk = {
+        .in = in, .is_lenient = !is_strict(in->c), .hops = NEW_ARRAY(in->scratch, uint32_t, count)};
+    for (uint32_t i = 1; i < count; i++) {
+        walk.hops[i] = NONE;
+        walk.wanted += must_be_reached(&walk, file_at(&walk, i));
+    }
+    if (!walk.wanted)
+        return;
+    for (uint32_t i = 1; i < count; i++)
+        index_file(&walk, i);
+    PUSH(in->scratch, walk.queue, 0);
+    FOR_EACH (File *, meant, in->meant)
+        reach(&walk, first_file_from(&walk, slice_of((*meant)->local_path)));
+    walk_on(&walk, &done);
+    if (walk.is_lenient && walk.names_references)
+        reach_unlisted(&walk, SLICE("references/"));
+    walk_on(&walk, &done);
+    if (walk.is_lenient && walk.names_scripts)
+        reach_unlisted(&walk, SLICE("scripts/"));
+    walk_on(&walk, &done);
+    for (uint32_t i = 1; i < count; i++)
+        if (must_be_reached(&walk, file_at(&walk, i)))
+            report_file(&walk, file_at(&walk, i), walk.hops[i]);
+}

@@ -1,0 +1,291 @@
+/*
+ * Paths outside links. Most belong to the reader's own project or are examples, so one counts as
+ * missing only behind a placeholder for the skill's folder, or when it lies under a conventional
+ * folder and the words around it send the reader there.
+ */
+#include "compiler/passes/check/missing_paths.h"
+#include "compiler/passes/resolve/names.h"
+#include "compiler/support/path.h"
+#include "formats/text/directives.h"
+
+#define CONVENTIONAL_FOLDERS "references scripts assets resources"
+#define INTERPRETERS                                                                               \
+    "python python3 bash sh zsh node ruby perl rscript pwsh uv run npx tsx deno bun source cat"
+#define MAX_CONTEXT 240 /* bytes on either side of a path */
+
+#define SENDING_WORDS                                                                              \
+    "see read open run execute refer consult load use follow check review reference template "     \
+    "documented described copy invoke call"
+#define CREATING_WORDS                                                                             \
+    "create creates created creating write writes written save saves saved generate generates "    \
+    "generated add adds store stores stored produce produces output outputs put place download"
+/* It is an example, someone else's, or known to be absent. */
+#define DOUBTING_WORDS "would could might like such good bad not never instead"
+#define OWNING_WORDS "your their project repo repository upstream"
+#define LATER_DOUBTING_WORDS "exists present soon planned optional todo future would"
+#define DOUBTING_HEADINGS "output outputs generated future planned extension extensions roadmap"
+
+/* Chinese has no spaces, so these are sought inside runs of text. */
+#define CHINESE_SENDING                                                                            \
+    "读 讀 参考 参见 参阅 參考 參見 详见 詳見 查看 查阅 打开 加载 运行 执行 執行"
+#define CHINESE_CREATING "创建 新建 生成 保存 写入 输出 添加 存放 下载 建立"
+#define CHINESE_DOUBTING "例如 比如 不要 无需 你的 您的 项目 仓库"
+
+typedef struct {
+    Inspection *in;
+    const File *file;
+    MissingPaths told;
+    Map *created; /* paths that the skill says to create */
+} Scan;
+
+static bool contains_any(Slice text, const char *parts) {
+    for (Slice rest = slice_of(parts); rest.size;)
+        if (slice_contains(text, slice_take(&rest, ' ')))
+            return true;
+    return false;
+}
+
+static bool has_chinese(Slice text, const char *phrases) {
+    for (size_t i = 0; i < text.size; i++)
+        if (!is_ascii(text.data[i]))
+            return contains_any(slice_from(text, i), phrases);
+    return false;
+}
+
+static bool ends_sentence(Slice text, size_t at) {
+    if (!is_ascii(text.data[at]) && slice_ends_with(slice_range(text, 0, at + 1), SLICE("。")))
+        return true;
+    return at + 1 < text.size && is_one_of(text.data[at], ".!?") && text.data[at + 1] == ' ' &&
+           !slice_ends_caseless(slice_range(text, 0, at), SLICE("e.g"));
+}
+
+/* Whether the line at `start` goes on with the sentence of the line before. */
+static bool is_wrapped(Slice text, size_t start) {
+    return start >= 2 &&
+           (ascii_is_letter(text.data[start - 2]) || is_one_of(text.data[start - 2], ",`")) &&
+           markdown_strip_containers(slice_range(text, start, start + 16)).data ==
+               slice_trim_start(slice_range(text, start, start + 16)).data;
+}
+
+static Slice sentence_before(Slice text, size_t end) {
+    size_t start = end;
+    while (start > 0 && end - start < MAX_CONTEXT && !ends_sentence(text, start - 1) &&
+           (text.data[start - 1] != '\n' || is_wrapped(text, start)))
+        start--;
+    return slice_range(text, start, end);
+}
+
+static Slice sentence_after(Slice text, size_t start) {
+    size_t end = start;
+    while (end < text.size && end - start < MAX_CONTEXT && text.data[end] != '\n' &&
+           !ends_sentence(text, end))
+        end++;
+    return slice_range(text, start, end);
+}
+
+/* Whether the last verb before a path makes it, as in "read the log and save it to". */
+static bool says_to_create(Slice before) {
+    if (slice_ends_with(before, SLICE(" > ")) || slice_ends_with(before, SLICE(" > \"")))
+        return true;
+    bool creates = false;
+    for (Slice word; (word = take_alnum(&before)).size;)
+        if (slice_is_any(word, CREATING_WORDS) || has_chinese(word, CHINESE_CREATING))
+            creates = true;
+        else if (slice_is_any(word, SENDING_WORDS) || has_chinese(word, CHINESE_SENDING))
+            creates = false;
+    return creates;
+}
+
+/* "For examples, see ..." is none. */
+static bool is_example(Slice before) {
+    return contains_any(before, "e.g. Example") ||
+           (slice_contains(before, SLICE("or example")) && has_any_word(before, "example"));
+}
+
+/* "If you are not sure, read ..." is a plain order; what stands before its comma casts no doubt. */
+static Slice ordering_clause(Slice before) {
+    for (Slice rest = before; slice_take(&rest, ','), rest.size;) {
+        Slice clause = rest;
+        if (slice_is_any(take_alnum(&clause), SENDING_WORDS))
+            before = rest;
+    }
+    return before;
+}
+
+/* A reader's project may well have scripts or assets of its own, but hardly references. */
+static bool is_in_doubt(Slice before, Slice written) {
+    Slice clause = ordering_clause(before);
+    return has_any_word(clause, DOUBTING_WORDS) || has_chinese(before, CHINESE_DOUBTING) ||
+           has_any_word(slice_contains(written, SLICE("references/")) ? clause : before,
+                        OWNING_WORDS) ||
+           is_example(before);
+}
+
+/* "... in your project", "... from the upstream repository". */
+static bool is_placed_elsewhere(Slice after) {
+    return slice_is_any(take_alnum(&after), "in from of at inside") &&
+           has_any_word(slice_range(after, 0, 40), "your their project repo repository");
+}
+
+/* "- `references/api.md`: the endpoints", or the same as a table's row. */
+static bool is_listed(Slice text, Slice before, Slice after) {
+    Slice rest = before;
+    bool opens_line = before.data == text.data || before.data[-1] == '\n';
+    return opens_line && !take_alnum(&rest).size && take_alnum(&after).size &&
+           is_one_of(slice_trim_start(before).data[0], "-*+|");
+}
+
+static bool is_under_doubting_heading(const File *file, uint32_t offset) {
+    for (const Atom *atom = file_atom_at(file, offset);; atom = &file->atoms.items[atom->parent]) {
+        if (atom->level > 1 && has_any_word(atom->heading, DOUBTING_HEADINGS))
+            return true;
+        if (atom->parent == NONE)
+            return false;
+    }
+}
+
+static bool sends_reader(const Scan *scan, const Mark *mark, Slice before, bool is_command) {
+    Slice text = scan->file->text, after = sentence_after(text, mark->end);
+    if (is_in_doubt(before, mark->value) || is_placed_elsewhere(after) ||
+        slice_ends_with(before, SLICE("'s `")) || has_any_word(after, LATER_DOUBTING_WORDS) ||
+        is_under_doubting_heading(scan->file, mark->start))
+        return false;
+    return has_any_word(before, is_command ? "run execute use" : SENDING_WORDS) ||
+           has_chinese(before, CHINESE_SENDING) || is_listed(text, before, after);
+}
+
+static bool exists(const Scan *scan, Slice written) {
+    return resolve_path(&scan->in->c->tree, scan->in->scratch, scan->file, written).entry;
+}
+
+static bool exists_under(const Scan *scan, Slice folder, Slice written) {
+    const char *path = path_resolve(scan->in->scratch, folder, written);
+    return path && tree_find(&scan->in->c->tree, slice_of(path));
+}
+
+/* A skill without scripts of its own, about a repository that the reader clones. */
+static bool is_in_clone(const Scan *scan, Slice written) {
+    const Inspection *in = scan->in;
+    return slice_contains(written, SLICE("scripts/")) &&
+           !exists_under(scan, slice_of(in->skill->path), SLICE("scripts")) &&
+           slice_contains(in->entry->text, SLICE("git clone "));
+}
+
+/* In a folder above, as a repository's own scripts are, or in a skill that the text names. */
+static bool exists_elsewhere(const Scan *scan, const Mark *mark, Slice written) {
+    for (Slice folder = slice_of(scan->file->path); folder.size;)
+        if (exists_under(scan, folder = path_folder(folder), written))
+            return true;
+    Slice around = slice_range(scan->file->text, mark->start - MIN(mark->start, MAX_CONTEXT),
+                               mark->end + MAX_CONTEXT);
+    for (size_t at = 0, start = 0; at <= around.size; at++) {
+        if (at < around.size &&
+            (ascii_is_alnum(around.data[at]) || is_one_of(around.data[at], "-_")))
+            continue;
+        const Skill *other =
+            at > start + 2
+                ? resolve_name(scan->in->c, scan->in->skill, slice_range(around, start, at)).skill
+                : NULL;
+        if (other && exists_under(scan, slice_of(other->path), written))
+            return true;
+        start = at + 1;
+    }
+    return false;
+}
+
+/* A missing path, as seen from the skill's folder; its `is_local` is false if nothing is amiss. */
+static MissingPath look_up(const Scan *scan, Slice written) {
+    Inspection *in = scan->in;
+    LinkTarget target = resolve_path(&in->c->tree, in->scratch, scan->file, written);
+    target.is_local &= !target.entry && target.path && !path_is_pattern(target.written);
+    return (MissingPath){place_of(scan->file, written), target, false};
+}
+
+/* Notes a path that the text says to create, and tells whether it ever has. */
+static bool is_created(Scan *scan, const MissingPath *missing, Slice before) {
+    uint32_t *created = map_at(scan->in->scratch, scan->created, slice_of(missing->target.path));
+    if (says_to_create(before))
+        *created = 0;
+    return *created != NONE;
+}
+
+static bool is_conventional(Slice path) {
+    if (slice_starts_with(path, SLICE("./")))
+        path = slice_from(path, 2);
+    Slice top = slice_take(&path, '/');
+    return path.size && slice_is_any(top, CONVENTIONAL_FOLDERS);
+}
+
+static void check_code_span(Scan *scan, const Mark *mark) {
+    if (slice_find_byte(mark->value, '/') == mark->value.size)
+        return;
+    Slice rest = mark->value, word = take_listed(&rest);
+    bool is_command = false;
+    for (; rest.size && slice_is_any(word, INTERPRETERS); word = take_listed(&rest))
+        is_command = true;
+    word = slice_take(&word, ':'); /* a line number or a symbol may follow */
+    if (!is_conventional(word))
+        return;
+    MissingPath missing = look_up(scan, word);
+    if (!missing.target.is_local || exists(scan, mark->value) ||
+        report_wrong_case(scan->in, &missing) || !path_extension(missing.target.written).size)
+        return;
+    Slice before = sentence_before(scan->file->text, mark->start);
+    if (!is_created(scan, &missing, before) && sends_reader(scan, mark, before, is_command) &&
+        !exists_elsewhere(scan, mark, missing.target.written) &&
+        !is_in_clone(scan, missing.target.written))
+        report_missing_path(scan->in, &scan->told, &missing);
+}
+
+static void check_placeholder_path(Scan *scan, size_t start, size_t end) {
+    Slice text = scan->file->text;
+    while (end < text.size && (unsigned char)text.data[end] > ' ' &&
+           !is_one_of(text.data[end], "`\"'),;:\\"))
+        end++;
+    while (is_one_of(text.data[end - 1], ".!?"))
+        end--;
+    Slice before = sentence_before(text, start), rest = slice_from(text, start);
+    bool is_link = slice_ends_with(before, SLICE("](")) || slice_ends_with(before, SLICE("]: "));
+    MissingPath missing = look_up(scan, slice_range(text, start, end));
+    if (is_link || !missing.target.is_local || report_wrong_case(scan->in, &missing))
+        return;
+    /* In quotes, a name may go on after a space. */
+    if (start && is_one_of(text.data[start - 1], "`\"'")) {
+        Slice quoted = slice_range(rest, 0, MAX_CONTEXT);
+        if (exists(scan, slice_take(&quoted, text.data[start - 1])))
+            return;
+    }
+    if (!is_created(scan, &missing, before))
+        report_missing_path(scan->in, &scan->told, &missing);
+}
+
+/* Every placeholder has a 'D', and little else has. */
+static void check_placeholder_paths(Scan *scan) {
+    static const Slice placeholders[] = {
+        {"${CLAUDE_SKILL_DIR}/", 20}, {"$CLAUDE_SKILL_DIR/", 18}, {"{baseDir}/", 10}};
+    Slice text = scan->file->text;
+    for (size_t at = 0; (at += slice_find_byte(slice_from(text, at), 'D')) + 2 < text.size; at++) {
+        if (ascii_lower(text.data[at + 1]) != 'i' || ascii_lower(text.data[at + 2]) != 'r')
+            continue;
+        size_t end = at + 4 + slice_starts_with(slice_from(text, at + 3), SLICE("}"));
+        for (size_t i = 0; i < COUNT_OF(placeholders) && end <= text.size; i++)
+            if (slice_ends_with(slice_range(text, 0, end), placeholders[i]))
+                check_placeholder_path(scan, end - placeholders[i].size, end);
+    }
+}
+
+void check_written_paths(Inspection *in) {
+    Map created = {0};
+    FOR_EACH (File *, file, in->skill->files) {
+        if (!file_is_instructions(*file))
+            continue;
+        Scan scan = {.in = in, .file = *file, .created = &created};
+        uint32_t link_end = 0; /* a span in a link's text is only its label */
+        FOR_EACH (const Mark, mark, (*file)->markdown.marks)
+            if (mark->type == MARK_LINK)
+                link_end = mark->end;
+            else if (mark->type == MARK_CODE_SPAN && mark->start >= link_end)
+                check_code_span(&scan, mark);
+        check_placeholder_paths(&scan);
+    }
+}

@@ -1,0 +1,186 @@
+/* Lays the model out as the flat records of formats/artifact/layout.h. */
+#include "compiler/passes/emit/emit.h"
+#include "compiler/passes/emit/provenance.h"
+#include "formats/base/hash.h"
+#include "formats/text/tokens.h"
+
+#define MAX_METADATA_KEY_SIZE 1024
+
+typedef struct {
+    Compilation *c;
+    Buffer strings;
+    Map interned;
+    SkillRecord *skills;
+    FileRecord *files;
+    AtomRecord *atoms;
+    ARRAY(MetadataRecord) metadata;
+} Records;
+
+/* `text` must outlive the pass. */
+static StringRef intern(Records *r, Slice text) {
+    if (!text.size)
+        return 0;
+    uint32_t *ref = map_at(r->c->arena, &r->interned, text);
+    if (*ref == NONE) {
+        *ref = (StringRef)r->strings.size;
+        buffer_add(&r->strings, text);
+        buffer_add_byte(&r->strings, '\0');
+    }
+    return *ref;
+}
+
+static AtomRecord atom_record(const Atom *atom) {
+    const File *file = atom->file;
+    Slice body = atom_body(atom), trimmed = slice_trim(body);
+    uint32_t position = (uint32_t)(atom - file->atoms.items);
+    uint64_t tokens = token_estimate(body);
+    return (AtomRecord){
+        .offset = atom->start,
+        .line = file_line_at(file, atom->start),
+        .body = (atom->body - atom->start) & MAX_ATOM_PREFIX,
+        .tokens = MIN(tokens, MAX_ATOM_TOKENS) & MAX_ATOM_TOKENS,
+        .hash = (uint32_t)hash_bytes(trimmed.data, trimmed.size),
+        .parent = (uint16_t)(atom->parent == NONE ? 0 : position - atom->parent),
+        .part = (uint16_t)atom->part,
+        .core = atom->core_size & MAX_CORE_SIZE,
+        .summary_start = atom->summary_start & MAX_SUMMARY_START,
+        .summary_size = (uint8_t)atom->summary_size,
+        .level = atom->level & 7U,
+        .has_fragment = atom->fragment.size > 0,
+        .is_counterexample = atom->is_counterexample,
+        .kind = (uint8_t)atom->kind,
+        .flags = (uint8_t)atom->flags,
+    };
+}
+
+/* All that needs no strings, which are numbered in one fixed order afterwards. */
+static void lay_out_skill(Worker *worker, void *context, size_t index) {
+    (void)worker;
+    Records *r = context;
+    const Skill *skill = r->c->skills.items[index];
+    FOR_EACH (File *, each, skill->files) {
+        const File *file = *each;
+        FileRecord *record = &r->files[file->index];
+        *record = (FileRecord){.skill = skill->index,
+                               .size = (uint32_t)file->bytes.size,
+                               .text = file->text_blob,
+                               .bytes = file->bytes_blob,
+                               .atoms = {file->first_atom, file->atoms.count},
+                               .lines = file_last_line(file),
+                               .flags = file->flags};
+        memcpy(record->sha256, file->sha256, SHA256_SIZE);
+        FOR_EACH (const Atom, atom, file->atoms)
+            r->atoms[atom_index(atom)] = atom_record(atom);
+    }
+}
+
+static void add_metadata(Records *r, Slice key, const YamlNode *node) {
+    Arena *arena = r->c->arena;
+    if (node->type == YAML_SCALAR && key.size)
+        PUSH(arena, r->metadata, (MetadataRecord){intern(r, key), intern(r, node->text)});
+    for (const YamlNode *child = node->first; child; child = child->next) {
+        Slice name = node->type == YAML_MAP ? child->key->text : key;
+        if (key.size + name.size > MAX_METADATA_KEY_SIZE)
+            continue;
+        if (node->type == YAML_MAP && key.size)
+            name = slice_of(arena_format(arena, "%.*s.%.*s", SLICE_ARGS(key), SLICE_ARGS(name)));
+        add_metadata(r, name, child);
+    }
+}
+
+/* What a search or a listing reads of every skill is kept together, on few pages. */
+static void name_skill(Records *r, const Skill *skill) {
+    const File *first = skill_entry_file(skill), *last = LAST(skill->files);
+    SkillRecord *record = &r->skills[skill->index];
+    record->path = intern(r, slice_of(skill->path));
+    record->name = intern(r, skill->name);
+    record->description = intern(r, skill->description);
+    record->files = (Range){first->index, skill->files.count};
+    record->atoms =
+        (Range){first->first_atom, last->first_atom + last->atoms.count - first->first_atom};
+    record->successor = skill->successor ? skill->successor->index : NONE;
+    record->flags = skill->flags;
+}
+
+static Slice heading_and_fragment(Arena *arena, const Atom *atom) {
+    if (!atom->fragment.size)
+        return atom->heading;
+    Buffer both = arena_buffer(arena);
+    buffer_add(&both, atom->heading);
+    buffer_add_byte(&both, '\0');
+    buffer_add(&both, atom->fragment);
+    return buffer_slice(&both);
+}
+
+static void describe_skill(Records *r, const Skill *skill) {
+    SkillRecord *record = &r->skills[skill->index];
+    record->frontmatter = skill->stored_frontmatter;
+    record->metadata.first = r->metadata.count;
+    const YamlNode *metadata = yaml_child(skill->frontmatter, "metadata");
+    if (metadata)
+        add_metadata(r, SLICE(""), metadata);
+    record->metadata.count = r->metadata.count - record->metadata.first;
+    FOR_EACH (File *, file, skill->files) {
+        r->files[(*file)->index].path = intern(r, slice_of((*file)->local_path));
+        FOR_EACH (const Atom, atom, (*file)->atoms)
+            r->atoms[atom_index(atom)].heading = intern(r, heading_and_fragment(r->c->arena, atom));
+    }
+}
+
+static int compare_names(const void *left, const void *right) {
+    const Skill *a = *(Skill *const *)left, *b = *(Skill *const *)right;
+    int order = slice_compare(a->name, b->name);
+    return order ? order : ORDER(a->index, b->index);
+}
+
+static void emit_names(Records *r) {
+    Compilation *c = r->c;
+    uint32_t count = c->skills.count, *names = NEW_ARRAY(c->arena, uint32_t, count);
+    Skill **sorted = arena_copy(c->arena, c->skills.items, count * sizeof(Skill *));
+    array_sort(sorted, count, sizeof(Skill *), compare_names);
+    Map paths = {0};
+    for (uint32_t i = 0; i < count; i++)
+        *map_at(c->arena, &paths, slice_of(sorted[i]->path)) = sorted[i]->index;
+    for (uint32_t i = 0; i < count; i++) {
+        names[i] = sorted[i]->index;
+        uint32_t at_that_path = map_get(&paths, sorted[i]->name);
+        if (at_that_path != NONE && at_that_path != names[i])
+            r->skills[names[i]].flags |= SKILL_NAME_TAKEN;
+        if (i > 0 && slice_equal(sorted[i]->name, sorted[i - 1]->name)) {
+            r->skills[names[i]].flags |= SKILL_NAME_SHARED;
+            r->skills[names[i - 1]].flags |= SKILL_NAME_SHARED;
+        }
+    }
+    c->sections[SECTION_NAMES] = SECTION_OF(names, count);
+}
+
+static void emit_manifest(Records *r) {
+    Compilation *c = r->c;
+    c->manifest.token_estimate_version = TOKEN_ESTIMATE_VERSION;
+    c->manifest.token_probe = (uint32_t)token_cost(SLICE(TOKEN_PROBE));
+    c->manifest.commit = intern(r, slice_of(c->tree.commit));
+    c->manifest.compiler = intern(r, slice_of(describe_compiler(c->arena)));
+    c->manifest.options = intern(r, slice_of(describe_options(c)));
+    digest_sources(c, c->manifest.source_digest);
+}
+
+void emit_records(Compilation *c) {
+    Records r = {.c = c,
+                 .strings = arena_buffer(c->arena),
+                 .skills = NEW_ARRAY(c->arena, SkillRecord, c->skills.count),
+                 .files = NEW_ARRAY(c->arena, FileRecord, c->files.count),
+                 .atoms = NEW_ARRAY(c->arena, AtomRecord, c->atom_count)};
+    pool_run(c->pool, c->skills.count, lay_out_skill, &r);
+    buffer_add_byte(&r.strings, '\0');
+    emit_manifest(&r);
+    FOR_EACH (Skill *, skill, c->skills)
+        name_skill(&r, *skill);
+    FOR_EACH (Skill *, skill, c->skills)
+        describe_skill(&r, *skill);
+    emit_names(&r);
+    c->sections[SECTION_STRINGS] = buffer_slice(&r.strings);
+    c->sections[SECTION_SKILLS] = SECTION_OF(r.skills, c->skills.count);
+    c->sections[SECTION_METADATA] = SECTION_OF(r.metadata.items, r.metadata.count);
+    c->sections[SECTION_FILES] = SECTION_OF(r.files, c->files.count);
+    c->sections[SECTION_ATOMS] = SECTION_OF(r.atoms, c->atom_count);
+}

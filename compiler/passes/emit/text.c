@@ -1,0 +1,236 @@
+/* Cuts each distinct file into small frames, and compresses them with one trained dictionary. */
+#include "compiler/passes/emit/emit.h"
+
+#define ZDICT_STATIC_LINKING_ONLY
+#include <zdict.h>
+#include <zstd.h>
+#include <zstd_errors.h>
+
+#define COMPRESSION_LEVEL 3
+/* Atoms are grouped into frames up to these sizes. One of SKILL.md decodes in a few microseconds;
+ * references are read less often, and larger frames make them a tenth smaller. */
+#define ENTRY_FRAME_SIZE 4096U
+#define REFERENCE_FRAME_SIZE 16384U
+#define MAX_DICTIONARY_SIZE (256U << 10)
+#define MIN_DICTIONARY_SIZE 1024U
+#define SAMPLE_SIZE (4U << 20)
+#define TRAINING_MEMORY (16U << 20)
+#define LOADING_MEMORY (4U << 20) /* for the largest dictionary and its tables */
+#define BATCH_SIZE (256U << 10)   /* of the text that one job compresses */
+
+typedef struct {
+    Slice text;
+    uint32_t start; /* in its blob */
+    uint32_t packed_size;
+    bool is_markdown;
+} Frame;
+
+typedef struct {
+    Range frames;
+    size_t size;
+    Slice packed;
+} Batch;
+
+typedef struct Packer {
+    Compilation *c;
+    ARRAY(Frame) frames;
+    ARRAY(Batch) batches;
+    size_t markdown_size;
+    Slice trained;
+    ZSTD_CDict *dictionary;
+    ZSTD_CCtx **compressors; /* one for each worker */
+    Arena *outputs;          /* likewise; released once the batches are joined */
+} Packer;
+
+static void add_frames(Packer *p, Slice blob, uint32_t start, uint32_t end, bool is_markdown) {
+    for (uint32_t size; start < end; start += size) {
+        size = MIN(end - start, MAX_FRAME_SIZE);
+        if (!p->batches.count || LAST(p->batches).size >= BATCH_SIZE)
+            PUSH(p->c->arena, p->batches, (Batch){.frames = {p->frames.count, 0}});
+        LAST(p->batches).frames.count++;
+        LAST(p->batches).size += size;
+        p->markdown_size += is_markdown ? size : 0;
+        PUSH(p->c->arena, p->frames,
+             (Frame){slice_range(blob, start, start + size), start, .is_markdown = is_markdown});
+    }
+}
+
+static Blob blob_since(const Packer *p, uint32_t first_frame, Slice bytes) {
+    return (Blob){{first_frame, p->frames.count - first_frame}, (uint32_t)bytes.size};
+}
+
+static void cut_file(Packer *p, File *file) {
+    uint32_t first = p->frames.count, start = 0;
+    uint32_t frame_size = file_is_entry(file) ? ENTRY_FRAME_SIZE : REFERENCE_FRAME_SIZE;
+    FOR_EACH (const Atom, atom, file->atoms)
+        if (atom->end - start > frame_size && atom->start > start) {
+            add_frames(p, file->text, start, atom->start, true);
+            start = atom->start;
+        }
+    add_frames(p, file->text, start, (uint32_t)file->text.size, file_is_markdown(file));
+    file->text_blob = file->bytes_blob = blob_since(p, first, file->text);
+    if (file->text_gives_bytes)
+        return;
+    first = p->frames.count;
+    add_frames(p, file->bytes, 0, (uint32_t)file->bytes.size, false);
+    file->bytes_blob = blob_since(p, first, file->bytes);
+}
+
+static void cut_files(Packer *p) {
+    Compilation *c = p->c;
+    Map seen[2] = {{0}}; /* digests to files; the same bytes give other text if they are Markdown */
+    FOR_EACH (File *, each, c->files) {
+        File *file = *each;
+        Slice digest = {(const char *)file->sha256, sizeof file->sha256};
+        uint32_t *twin = map_at(c->arena, &seen[file_is_markdown(file)], digest);
+        if (*twin == NONE) {
+            *twin = file->index;
+            cut_file(p, file);
+        }
+        file->text_blob = c->files.items[*twin]->text_blob;
+        file->bytes_blob = c->files.items[*twin]->bytes_blob;
+    }
+}
+
+/* Few callers ask for it, so it is compressed, unlike the other strings. */
+static void cut_frontmatter(Packer *p) {
+    Compilation *c = p->c;
+    Buffer json = arena_buffer(c->arena);
+    FOR_EACH (Skill *, skill, c->skills) {
+        uint32_t start = (uint32_t)json.size;
+        yaml_add_json(&json, (*skill)->frontmatter);
+        (*skill)->stored_frontmatter = (Range){start, (uint32_t)json.size - start};
+    }
+    if (json.failed || json.size > MAX_SECTION_SIZE)
+        arena_exhausted(c->arena);
+    uint32_t first = p->frames.count, size = (uint32_t)json.size;
+    for (uint32_t at = 0; at < size; at += REFERENCE_FRAME_SIZE)
+        add_frames(p, buffer_slice(&json), at, MIN(at + REFERENCE_FRAME_SIZE, size), false);
+    c->manifest.frontmatter = blob_since(p, first, buffer_slice(&json));
+}
+
+/* zstd 1.5 crashes if an allocation fails while it trains or loads a dictionary. */
+static void require_room(const Arena *arena, size_t size) {
+    Arena probe = {.escape = arena->escape};
+    arena_allocate_raw(&probe, size);
+    arena_free(&probe);
+}
+
+static size_t train(void *dictionary, size_t capacity, const Buffer *samples, const size_t *sizes,
+                    unsigned count) {
+#ifdef HAVE_ZDICT_FASTCOVER /* six times faster than the stable call, and as good */
+    ZDICT_fastCover_params_t parameters = {.k = 500, .d = 8, .f = 19, .accel = 4};
+    parameters.zParams.compressionLevel = COMPRESSION_LEVEL;
+    return ZDICT_trainFromBuffer_fastCover(dictionary, capacity, samples->data, sizes, count,
+                                           parameters);
+#else
+    return ZDICT_trainFromBuffer(dictionary, capacity, samples->data, sizes, count);
+#endif
+}
+
+/* The dictionary stays empty if there is too little text to learn from. */
+static void train_dictionary(Worker *worker, void *context, size_t index) {
+    (void)index;
+    Packer *p = context;
+    size_t capacity = MIN(p->markdown_size / 20, MAX_DICTIONARY_SIZE);
+    if (capacity < MIN_DICTIONARY_SIZE)
+        return;
+    Buffer samples = arena_buffer(&worker->scratch);
+    ARRAY(size_t) sizes = {0};
+    uint32_t step = (uint32_t)(p->markdown_size / SAMPLE_SIZE) + 1;
+    for (uint32_t i = 0; i < p->frames.count; i += step) {
+        Slice sample = slice_range(p->frames.items[i].text, 0, ENTRY_FRAME_SIZE);
+        if (p->frames.items[i].is_markdown) {
+            buffer_add(&samples, sample);
+            PUSH(&worker->scratch, sizes, sample.size);
+        }
+    }
+    char *dictionary = arena_allocate(&worker->arena, capacity, 1);
+    require_room(&worker->arena, TRAINING_MEMORY);
+    size_t size = train(dictionary, capacity, &samples, sizes.items, sizes.count);
+    /* Going on without one would make the bytes depend on the memory that was free. */
+    if (ZSTD_getErrorCode(size) == ZSTD_error_memory_allocation)
+        arena_exhausted(&worker->arena);
+    p->trained = (Slice){dictionary, ZDICT_isError(size) ? 0 : size};
+}
+
+void cut_text(Compilation *c) {
+    Packer *p = c->packer = NEW(c->arena, Packer);
+    *p = (Packer){.c = c, .trained = SLICE("")};
+    cut_files(p);
+    cut_frontmatter(p);
+    pool_start_background(c->pool, 1, train_dictionary, p);
+}
+
+static ZSTD_CCtx *new_compressor(const ZSTD_CDict *dictionary) {
+    ZSTD_CCtx *compressor = ZSTD_createCCtx();
+    if (compressor) {
+        ZSTD_CCtx_setParameter(compressor, ZSTD_c_checksumFlag, 1);
+        ZSTD_CCtx_setParameter(compressor, ZSTD_c_dictIDFlag, 0);
+        ZSTD_CCtx_refCDict(compressor, dictionary);
+    }
+    return compressor;
+}
+
+static void compress_batch(Worker *worker, void *context, size_t index) {
+    Packer *p = context;
+    Batch *batch = &p->batches.items[index];
+    ZSTD_CCtx **compressor = &p->compressors[worker->index];
+    if (!*compressor && !(*compressor = new_compressor(p->dictionary)))
+        arena_exhausted(&worker->arena);
+    size_t capacity = ZSTD_compressBound(batch->size) + batch->frames.count * ZSTD_compressBound(0);
+    char *packed = arena_allocate_raw(&worker->scratch, capacity);
+    size_t used = 0;
+    for (uint32_t i = 0; i < batch->frames.count; i++) {
+        Frame *frame = &p->frames.items[batch->frames.first + i];
+        size_t size = ZSTD_compress2(*compressor, packed + used, capacity - used, frame->text.data,
+                                     frame->text.size);
+        if (ZSTD_isError(size))
+            arena_exhausted(&worker->arena); /* there is room, so only memory can be lacking */
+        frame->packed_size = (uint32_t)size;
+        used += size;
+    }
+    Arena *output = &p->outputs[worker->index];
+    output->escape = worker->arena.escape;
+    batch->packed = (Slice){arena_copy(output, packed, used), used};
+}
+
+void start_compression(Compilation *c) {
+    Packer *p = c->packer;
+    pool_finish_background(c->pool);
+    c->sections[SECTION_DICTIONARY] = p->trained;
+    p->compressors = NEW_ARRAY(c->arena, ZSTD_CCtx *, pool_size(c->pool));
+    p->outputs = NEW_ARRAY(c->arena, Arena, pool_size(c->pool));
+    require_room(c->arena, LOADING_MEMORY);
+    p->dictionary = ZSTD_createCDict(p->trained.data, p->trained.size, COMPRESSION_LEVEL);
+    if (!p->dictionary)
+        arena_exhausted(c->arena);
+    pool_start_background(c->pool, p->batches.count, compress_batch, p);
+}
+
+static void join(Packer *p) {
+    Compilation *c = p->c;
+    FrameRecord *records = NEW_ARRAY(c->arena, FrameRecord, p->frames.count + 1);
+    size_t size = 0;
+    for (uint32_t i = 0; i < p->frames.count; i++) {
+        records[i] = (FrameRecord){(uint32_t)size, p->frames.items[i].start};
+        size += p->frames.items[i].packed_size;
+    }
+    records[p->frames.count].offset = (uint32_t)size;
+    c->sections[SECTION_FRAMES] = (Slice){(char *)records, (p->frames.count + 1) * sizeof *records};
+    char *text = arena_allocate_raw(c->arena, size);
+    c->sections[SECTION_TEXT] = (Slice){text, size};
+    FOR_EACH (const Batch, batch, p->batches)
+        memcpy(text + records[batch->frames.first].offset, batch->packed.data, batch->packed.size);
+    for (unsigned i = 0; i < pool_size(c->pool); i++)
+        arena_free(&p->outputs[i]);
+}
+
+void finish_compression(Compilation *c) {
+    Packer *p = c->packer;
+    pool_finish_background(c->pool);
+    for (unsigned i = 0; i < pool_size(c->pool); i++)
+        ZSTD_freeCCtx(p->compressors[i]);
+    ZSTD_freeCDict(p->dictionary);
+    join(p);
+}

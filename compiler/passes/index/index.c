@@ -1,0 +1,88 @@
+/* The steps of indexing, in order, and the memory that they share. */
+#include "compiler/passes/index/index.h"
+
+#include "compiler/passes/index/indexer.h"
+
+void *indexer_section(Indexer *indexer, Section section, size_t count, size_t size) {
+    char *data = arena_allocate(indexer->c->arena, MAX(count, 1), size);
+    indexer->c->sections[section] = (Slice){data, count * size};
+    return data;
+}
+
+Cutoff cutoff_find(const uint8_t *keys, size_t count, uint32_t wanted) {
+    if (count <= wanted)
+        return (Cutoff){0, 0};
+    uint32_t counts[UINT8_MAX + 1] = {0};
+    uint8_t key = 0;
+    for (size_t i = 0; i < count; i++) {
+        counts[keys[i]]++;
+        key = MAX(key, keys[i]);
+    }
+    for (; key > 0 && counts[key] < wanted; key--)
+        wanted -= counts[key];
+    return (Cutoff){key, key ? wanted : 0};
+}
+
+static void write_header(Indexer *indexer) {
+    IndexHeader *header = indexer_section(indexer, SECTION_INDEX, 1, sizeof *header);
+    header->analysis_probe = analyzer_probe(indexer->analyzers[0]);
+    header->analysis_version = ANALYSIS_VERSION;
+    header->learned_dimensions = indexer->learned.width;
+    header->model_dimensions = indexer->embedded.width;
+}
+
+static void make_analyzers(Indexer *indexer) {
+    unsigned cache_bits = indexer->skill_count < 256 ? 14 : 18;
+    for (unsigned i = 0; i < pool_size(indexer->c->pool); i++) {
+        indexer->analyzers[i] = analyzer_new(cache_bits);
+        if (!indexer->analyzers[i])
+            arena_exhausted(indexer->arena);
+    }
+}
+
+static void run_steps(Indexer *indexer) {
+    if (!load_model(indexer))
+        return;
+    make_analyzers(indexer);
+    read_documents(indexer);
+    build_lexicon(indexer);
+    build_matrix(indexer);
+    embed_skills(indexer);
+    learn_vectors(indexer);
+    link_neighbours(indexer);
+    spread_rank(indexer);
+    write_header(indexer);
+    write_postings(indexer);
+    write_vectors(indexer);
+    write_profiles(indexer);
+    write_atom_terms(indexer);
+}
+
+/* False if memory ran out. */
+static bool run_guarded(Indexer *indexer) {
+    jmp_buf escape;
+    if (setjmp(escape) != 0)
+        return false;
+    indexer->arena->escape = indexer->c->arena->escape = &escape;
+    run_steps(indexer);
+    return true;
+}
+
+void build_index(Compilation *c) {
+    unsigned workers = pool_size(c->pool);
+    Indexer indexer = {.c = c, .skill_count = c->skills.count};
+    indexer.analyzers = NEW_ARRAY(c->arena, Analyzer *, workers);
+    indexer.arenas = NEW_ARRAY(c->arena, Arena, workers + 1);
+    indexer.arena = &indexer.arenas[workers];
+
+    jmp_buf *outer = c->arena->escape;
+    bool finished = run_guarded(&indexer);
+    c->arena->escape = pool_worker(c->pool, 0)->scratch.escape = outer;
+    for (unsigned i = 0; i < workers; i++) {
+        analyzer_free(indexer.analyzers[i]);
+        arena_free(&indexer.arenas[i]);
+    }
+    arena_free(indexer.arena);
+    if (!finished)
+        arena_exhausted(c->arena);
+}

@@ -1,0 +1,92 @@
+/*
+ * Learns a vector for each skill and common term by randomised SVD, and stores skills' vectors.
+ *
+ * Power iteration from a random start finds a basis for the leading left singular vectors. A
+ * skill's vector is its row of that basis, and a term's is the sum of its skills'. The last step of
+ * an SVD would only rotate the basis, which changes no cosine, so it is left out.
+ */
+#include "compiler/passes/index/indexer.h"
+#include "compiler/passes/index/weights.h"
+#include "formats/base/hash.h"
+#include "formats/base/simd.h"
+
+#include <math.h>
+
+static void fill_with_random_signs(Dense matrix) {
+    uint64_t bits = 0;
+    for (uint64_t i = 0; i < (uint64_t)matrix.rows * matrix.width; i++, bits >>= 1) {
+        if (i % 64 == 0)
+            bits = hash_bytes(&i, sizeof i);
+        matrix.values[i] = (float)(bits & 1) * 2 - 1;
+    }
+}
+
+/* To the nearest, for a value within ±127. */
+static uint8_t round_biased(float value) {
+    return (uint8_t)(value + (VECTOR_BIAS + 0.5F));
+}
+
+static uint8_t *pack_term_vector(Arena *arena, const float *vector, size_t width) {
+    float top = 0;
+    for (size_t d = 0; d < width; d++)
+        top = MAX(top, fabsf(vector[d]));
+    if (top < 1e-6F)
+        return NULL;
+    float scale = top / INT8_MAX;
+    uint8_t *packed = arena_allocate_raw(arena, sizeof scale + width);
+    memcpy(packed, &scale, sizeof scale);
+    for (size_t d = 0; d < width; d++)
+        packed[sizeof scale + d] = round_biased(vector[d] / scale) ^ VECTOR_BIAS;
+    return packed;
+}
+
+static void keep_term_vectors(Indexer *indexer, Dense terms) {
+    const size_t *starts = indexer->by_term.starts;
+    size_t floor =
+        MIN(MAX(indexer->skill_count / VECTOR_SHARE, LEAST_VECTOR_FLOOR), MOST_VECTOR_FLOOR);
+    indexer->term_vectors = NEW_ARRAY(indexer->arena, uint8_t *, terms.rows);
+    for (uint32_t i = 0; i < terms.rows; i++)
+        if (starts[i + 1] - starts[i] >= floor)
+            indexer->term_vectors[i] =
+                pack_term_vector(indexer->arena, dense_row(terms, i), terms.width);
+}
+
+void learn_vectors(Indexer *indexer) {
+    uint32_t rank = MIN(indexer->skill_count / SKILLS_PER_DIMENSION, MAX_RANK);
+    rank -= rank % DENSE_STEP;
+    if (rank == 0) /* so few skills show no pattern that their own words do not */
+        return;
+    Pool *pool = indexer->c->pool;
+    Dense skills = dense_new(indexer->arena, indexer->skill_count, rank);
+    Dense terms = dense_new(indexer->arena, indexer->by_term.count, rank);
+    fill_with_random_signs(skills);
+    dense_multiply(pool, terms, &indexer->by_term, skills);
+    for (int round = 0; round < POWER_ITERATIONS; round++) {
+        dense_multiply(pool, skills, &indexer->by_skill, terms);
+        dense_orthonormalise(pool, indexer->arena, skills);
+        dense_multiply(pool, terms, &indexer->by_term, skills);
+    }
+    indexer->learned = skills;
+    if (indexer->embedded.width == 0) /* else the model speaks for a query */
+        keep_term_vectors(indexer, terms);
+}
+
+static void write_half(uint8_t *out, size_t dimensions, size_t first, Dense vectors) {
+    for (size_t skill = 0; skill < vectors.rows; skill++) {
+        const float *vector = dense_row(vectors, skill);
+        float squares = 0;
+        for (size_t d = 0; d < vectors.width; d++)
+            squares += vector[d] * vector[d];
+        float scale = squares > 1e-12F ? VECTOR_UNIT / sqrtf(squares) : 0;
+        for (size_t d = 0; d < vectors.width; d++)
+            out[simd_place(skill, first + d, dimensions)] = round_biased(vector[d] * scale);
+    }
+}
+
+void write_vectors(Indexer *indexer) {
+    size_t dimensions = indexer->learned.width + indexer->embedded.width;
+    size_t size = simd_padded(indexer->skill_count) * dimensions;
+    uint8_t *out = memset(indexer_section(indexer, SECTION_VECTORS, size, 1), VECTOR_BIAS, size);
+    write_half(out, dimensions, 0, indexer->learned);
+    write_half(out, dimensions, indexer->learned.width, indexer->embedded);
+}

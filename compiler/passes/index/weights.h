@@ -1,0 +1,42 @@
+/* The numbers that shape the index; docs/retrieval.md says what each is for. */
+#ifndef COMPILER_PASSES_INDEX_WEIGHTS_H
+#define COMPILER_PASSES_INDEX_WEIGHTS_H
+
+/* BM25F. Summed field weights want a far later saturation than the textbook's 1.2. */
+#define NAME_WEIGHT 8.0F
+#define DESCRIPTION_WEIGHT 10.0F
+#define HEADING_WEIGHT 1.5F
+#define BODY_WEIGHT 1.0F
+#define REFERENCE_WEIGHT 0.1F
+#define FRAGMENT_WEIGHT 0.2F /* of a part or a compound, beside a word */
+#define SATURATION 6.0F
+#define LENGTH_NORMALISATION 0.9F
+
+#define PHRASE_BITS 7 /* of filter, for each pair of words in a SKILL.md */
+
+#define ROW_TERMS 128 /* of each skill, that vectors and neighbours are learned from */
+#define MAX_RANK 128  /* of learned vectors */
+#define SKILLS_PER_DIMENSION 4
+#define POWER_ITERATIONS 3
+
+/* A term gets a vector if it is in the rows of one skill in this many, within these bounds. */
+#define VECTOR_SHARE 128
+#define LEAST_VECTOR_FLOOR 3
+#define MOST_VECTOR_FLOOR 20
+
+/* In a pretrained vector, beside the description. */
+#define EMBEDDED_NAME_WEIGHT 0.5F
+#define EMBEDDED_BODY_WEIGHT 1.5F
+#define CENTRING_PRIOR 50
+
+#define NEIGHBOURS 3
+#define NEIGHBOUR_FLOOR 0.15F /* the least cosine of a similar-to edge */
+
+/* Among a few skills every word is rare, and one that two share by chance counts for too much. */
+#define FEW_SKILLS 16
+#define FEW_NEIGHBOUR_FLOOR 0.4F
+
+#define ENTRY_ATOM_TERMS 13 /* of each atom of a SKILL.md */
+#define OTHER_ATOM_TERMS 9
+
+#endif

@@ -1,0 +1,149 @@
+/* Decides which of the reported findings count, and how much. */
+#include "compiler/passes/judge/allow.h"
+#include "compiler/passes/judge/baseline.h"
+#include "compiler/passes/source/scope.h"
+
+/* One finding while it is judged. A file that several skills hold gives one for each. */
+typedef struct {
+    Diagnostic *diagnostic;
+    uint32_t first; /* the case that is the same finding and comes first; often itself */
+    bool is_baselined;
+    Diagnostic *shown; /* of a first case: the copy that went into the list */
+} Case;
+
+typedef ARRAY(Case) Cases;
+
+static uint32_t start_of(const Diagnostic *diagnostic) {
+    return diagnostic->place.file ? diagnostic->place.start + 1 : 0;
+}
+
+static int compare_diagnostics(const void *left, const void *right) {
+    const Diagnostic *a = *(Diagnostic *const *)left, *b = *(Diagnostic *const *)right;
+    int order = strcmp(a->path, b->path);
+    order = order ? order : ORDER(start_of(a), start_of(b));
+    order = order ? order : ORDER(a->code, b->code);
+    order = order ? order : strcmp(a->message, b->message);
+    return order ? order : strcmp(a->skill ? a->skill->path : "", b->skill ? b->skill->path : "");
+}
+
+static int compare_cases(const void *a, const void *b) {
+    return compare_diagnostics(&((const Case *)a)->diagnostic, &((const Case *)b)->diagnostic);
+}
+
+static bool is_in_config(const Diagnostic *diagnostic) {
+    return !diagnostic->skill && strcmp(diagnostic->path, CONFIG_NAME) == 0;
+}
+
+static Severity severity_of(const Compilation *c, const Diagnostic *diagnostic) {
+    Code code = diagnostic->code;
+    /* The stricter profiles guard against hosts, and no host reads the configuration. */
+    if (is_in_config(diagnostic) && codes[code].severity[PROFILE_SPEC] == SEVERITY_ERROR &&
+        !c->config.warnings_are_errors)
+        return MIN(c->config.severity[code], codes[code].severity[PROFILE_DEFAULT]);
+    if (!c->config.is_locked[code] && is_allowed(c->diagnostics.allowances, diagnostic))
+        return SEVERITY_OFF;
+    return c->config.severity[code];
+}
+
+static Cases gather_cases(Compilation *c) {
+    Cases cases = {0};
+    for (unsigned i = 0; i < pool_size(c->pool); i++) {
+        Worker *worker = pool_worker(c->pool, i);
+        for (Diagnostic *each = worker->diagnostics; each; each = each->earlier) {
+            each->severity = severity_of(c, each);
+            if (each->severity != SEVERITY_OFF)
+                PUSH(c->arena, cases, (Case){.diagnostic = each});
+        }
+        worker->diagnostics = NULL;
+    }
+    SORT(cases, compare_cases);
+    return cases;
+}
+
+/* Counts on from the finding before, so that many findings on one long line stay cheap. */
+static void locate(Diagnostic *diagnostic, const Diagnostic *before) {
+    Place place = diagnostic->place;
+    Position position =
+        place.file && before && before->place.file == place.file
+            ? position_after((Position){before->line, before->column},
+                             slice_range(place.file->text, before->place.start, place.start))
+            : place_position(place);
+    diagnostic->line = position.line;
+    diagnostic->column = position.column;
+}
+
+/* By the path that symlinks lead to. */
+static void find_repeats(Compilation *c, Cases cases) {
+    Map firsts = {0};
+    for (uint32_t i = 0; i < cases.count; i++) {
+        const Diagnostic *diagnostic = cases.items[i].diagnostic;
+        const File *file = diagnostic->place.file;
+        const char *key = arena_format(
+            c->arena, "%u %u %s\n%s", (unsigned)diagnostic->code, start_of(diagnostic),
+            file && file->entry ? file->entry->path : diagnostic->path, diagnostic->message);
+        uint32_t *first = map_at(c->arena, &firsts, slice_of(key));
+        cases.items[i].first = *first = MIN(*first, i);
+    }
+}
+
+/* An unreadable skill may be old news to `check`, but nothing can be built from it. */
+static bool may_be_baselined(const Compilation *c, const Diagnostic *diagnostic) {
+    return !c->config.is_locked[diagnostic->code] ||
+           (c->options.overrides.only_reports && c->status == EXIT_OK);
+}
+
+static void match_baseline(Compilation *c, Cases cases) {
+    for (Match match = 0; match < MATCH_COUNT && c->diagnostics.baseline; match++)
+        for (uint32_t i = 0; i < cases.count; i++) {
+            Case *each = &cases.items[i];
+            if (each->first == i && !each->is_baselined && may_be_baselined(c, each->diagnostic))
+                each->is_baselined =
+                    baseline_take(c->diagnostics.baseline, each->diagnostic, match);
+        }
+}
+
+static bool is_in_scope(const Compilation *c, const Diagnostic *diagnostic) {
+    if (diagnostic->skill)
+        return diagnostic->skill->in_scope;
+    return is_in_config(diagnostic) || path_is_in_scope(c, diagnostic->path);
+}
+
+/* Each skill that an error fails is named, since --skip-invalid leaves each one out. */
+static void add_other_skill(Compilation *c, Diagnostic *shown, const Skill *skill) {
+    if (shown->severity == SEVERITY_ERROR && skill && skill != shown->skill)
+        add_note(c->worker, shown, (Place){0}, "the skill '%s' holds this file too", skill->path);
+}
+
+static void show(Compilation *c, Diagnostic *diagnostic, Case *first) {
+    Diagnostics *diagnostics = &c->diagnostics;
+    if (first->shown) {
+        add_other_skill(c, first->shown, diagnostic->skill);
+        return;
+    }
+    first->shown = diagnostic;
+    if (first->is_baselined) {
+        diagnostics->baselined++;
+        return;
+    }
+    PUSH(c->arena, diagnostics->list, diagnostic);
+    *(diagnostic->severity == SEVERITY_ERROR ? &diagnostics->errors : &diagnostics->warnings) += 1;
+}
+
+void settle_diagnostics(Compilation *c) {
+    if (!c->diagnostics.allowances)
+        c->diagnostics.allowances = gather_allowances(c);
+    Cases cases = gather_cases(c);
+    find_repeats(c, cases);
+    match_baseline(c, cases);
+    for (uint32_t i = 0; i < cases.count; i++) {
+        Diagnostic *diagnostic = cases.items[i].diagnostic;
+        Case *first = &cases.items[cases.items[i].first];
+        locate(diagnostic, i ? cases.items[i - 1].diagnostic : NULL);
+        if (diagnostic->severity == SEVERITY_ERROR && diagnostic->skill && !first->is_baselined)
+            diagnostic->skill->is_faulty = true;
+        if (is_in_scope(c, diagnostic))
+            show(c, diagnostic, first);
+    }
+    if (cases.count)
+        SORT(c->diagnostics.list, compare_diagnostics);
+}

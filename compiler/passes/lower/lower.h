@@ -1,0 +1,31 @@
+/* Turns each parsed file into the typed atoms that tile it. */
+#ifndef COMPILER_PASSES_LOWER_LOWER_H
+#define COMPILER_PASSES_LOWER_LOWER_H
+
+#include "compiler/driver/compilation.h"
+#include "compiler/passes/lower/wording.h"
+
+/* Lowers a file, and projects its atoms unless the command only reports. */
+FileJob lower_for_command;
+
+/* Flags the atoms that a template has put into many skills. */
+void mark_boilerplate(Compilation *c);
+
+/* The steps for one file, in order. */
+void lower_file(Worker *worker, File *file);
+void split_into_atoms(Worker *worker, File *file);
+void apply_annotations(Worker *worker, File *file);
+void name_atoms(Worker *worker, File *file);
+void infer_kinds(Worker *worker, File *file);
+
+/* Only an artifact needs these last two. */
+void mark_counterexamples(File *file);
+void project_atoms(File *file);
+
+/* Whether a block is nothing but comments to the compiler, one of them an annotation. */
+bool block_is_annotation(const File *file, const Block *block);
+
+/* Whether a block leads in to the next one, so that nothing may part them. */
+bool block_leads_in(const File *file, const Block *block);
+
+#endif

@@ -1,0 +1,141 @@
+#include "compiler/passes/lower/wording.h"
+
+#include "compiler/syntax/markdown.h"
+#include "formats/text/utf8.h"
+
+#define MIN_PHRASE_SIZE 4 /* in bytes, before any `*` or `$` */
+#define MAX_LABEL_SIZE 64 /* a longer heading is a sentence, and its words are not labels */
+
+/* A phrase matches whole words in any case. A final `*` allows any ending, and a final `$` asks for
+ * the whole text. */
+#define PHRASES(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+/* The first row that matches wins. */
+static const HeadingCue heading_cues[] = {
+    {KIND_INDEX, true, "its heading names a list of pointers",
+     PHRASES("table of contents", "contents", "related skill*", "see also", "additional resources",
+             "bundled resources", "reference files", "when to use*", "when not to use*",
+             "use this skill when", "目录", "相关技能")},
+    {KIND_ANTI_PATTERN, true, "its heading names mistakes",
+     PHRASES("anti-pattern*", "antipattern*", "anti pattern*", "pitfall*", "mistake*", "gotcha*",
+             "red flag*", "common errors", "failure mode*", "what not to do", "don'ts",
+             "sharp edges", "反模式", "常见错误", "误区")},
+    {KIND_RULE, true, "its heading names rules",
+     PHRASES("rules$", "rule$", "constraints$", "guardrails$", "safety$", "important$", "warning$",
+             "warnings$", "must$", "never$", "always$", "non-negotiable*", "iron law*",
+             "hard rule*", "core rule*", "key rule*", "critical rule*", "golden rule*",
+             "ground rule*", "safety rule*", "security rule*", "important rule*",
+             "hard constraint*", "critical requirement*", "规则", "约束", "禁止")},
+    {KIND_CHECK, false, "its heading names checks",
+     PHRASES("checklist*", "verif*", "acceptance criteria", "success criteria", "quality check*",
+             "validation$", "checks$", "检查清单", "验证")},
+    {KIND_EXAMPLE, true, "its heading names examples",
+     PHRASES("example*", "sample output", "示例", "例子")},
+    {KIND_SOURCE, true, "its heading names sources",
+     PHRASES("references$", "sources$", "citations$", "citation$", "resources$", "bibliography",
+             "external resources", "external links", "useful links", "further reading", "参考资料",
+             "参考文献")},
+    {KIND_TERM, true, "its heading names terms",
+     PHRASES("glossary", "terminology", "definitions$", "terms$", "key concepts", "术语")},
+    {KIND_METHOD, false, "its heading names a procedure",
+     PHRASES("step", "steps", "workflow", "procedure", "how to", "usage", "quick start",
+             "quickstart", "getting started", "install*", "setup", "instructions",
+             "troubleshooting", "步骤", "流程", "用法", "安装")},
+    {KIND_PATTERN, true, "its heading names good practice",
+     PHRASES("pattern*", "best practice*", "guideline*", "tips", "principle*", "convention*",
+             "最佳实践")},
+};
+
+static const char rule_openings[][24] = {
+    "never",      "always",   "do not",   "don't",
+    "don’t",      "you must", "must not", "under no circumstances",
+    "!important", "!warning", "!caution", "禁止",
+    "严禁",       "切勿",     "不要",     "必须",
+    "务必",       "绝不"};
+
+/* These make a rule only as a label, before a colon or the end of emphasis. */
+#define RULE_LABELS "important critical warning caution rule"
+
+/* The first bytes, in whichever letter case. */
+static uint32_t opening_of(const char *text) {
+    uint32_t opening;
+    memcpy(&opening, text, MIN_PHRASE_SIZE);
+    return opening | 0x20202020U;
+}
+
+static bool has_phrase_at(Slice text, size_t start, const char *phrase) {
+    size_t at = start;
+    for (; at < text.size && *phrase && ascii_lower(text.data[at]) == *phrase; phrase++)
+        at++;
+    if (*phrase)
+        return *phrase == '*' || (*phrase == '$' && start == 0 && at == text.size);
+    return at == text.size || !is_ascii(text.data[at - 1]) ||
+           !(ascii_is_alnum(text.data[at]) || text.data[at] == '-');
+}
+
+static bool is_symbol(int32_t code) {
+    return (code >= 0x2190 && code <= 0x2BFF) || code == 0xFE0F || code >= 0x1F000;
+}
+
+Slice strip_decoration(Slice text) {
+    text = markdown_strip_containers(text);
+    size_t start = 0;
+    for (size_t at = 0; at < text.size; start = at) {
+        int32_t code = utf8_next(text, &at);
+        if (!is_symbol(code) && !(code < 0x80 && is_one_of((char)code, "*_[ \t")))
+            break;
+    }
+    return slice_from(text, start);
+}
+
+bool opens_with_rule(Slice block) {
+    Slice text = strip_decoration(block);
+    if (text.size < MIN_PHRASE_SIZE)
+        return false;
+    for (size_t i = 0; i < COUNT_OF(rule_openings); i++)
+        if (opening_of(text.data) == opening_of(rule_openings[i]) &&
+            has_phrase_at(text, 0, rule_openings[i]))
+            return true;
+    size_t size = 0;
+    while (size < text.size && ascii_is_letter(text.data[size]))
+        size++;
+    return size < text.size && (text.data[size] == ':' || text.data[size] == '*') &&
+           slice_is_any(slice_range(text, 0, size), RULE_LABELS);
+}
+
+_Static_assert(COUNT_OF(heading_cues) <= 16, "CueIndex has a bit for each cue");
+
+static size_t opening_slot(const char *text) {
+    return opening_of(text) * 0x9E3779B1U >> 22;
+}
+
+void index_heading_cues(CueIndex *index) {
+    *index = (CueIndex){{0}};
+    for (size_t i = 0; i < COUNT_OF(heading_cues); i++)
+        for (const char *const *phrase = heading_cues[i].phrases; *phrase; phrase++)
+            index->cues[opening_slot(*phrase)] |= (uint16_t)(1U << i);
+}
+
+static bool has_cue_at(Slice heading, size_t at, const HeadingCue *cue) {
+    for (const char *const *phrase = cue->phrases; *phrase; phrase++)
+        if (ascii_lower(heading.data[at]) == **phrase && has_phrase_at(heading, at, *phrase))
+            return true;
+    return false;
+}
+
+const HeadingCue *find_heading_cue(const CueIndex *index, Slice heading) {
+    heading = strip_decoration(heading);
+    heading.size -= slice_ends_with(heading, SLICE(":"));
+    if (heading.size > MAX_LABEL_SIZE)
+        return NULL;
+    size_t first = COUNT_OF(heading_cues);
+    for (size_t at = 0; at + MIN_PHRASE_SIZE <= heading.size; at++) {
+        unsigned cues = index->cues[opening_slot(heading.data + at)];
+        if (!cues || (at > 0 && ascii_is_alnum(heading.data[at - 1])))
+            continue;
+        for (size_t i = 0; i < first; i++)
+            if (cues >> i & 1 && has_cue_at(heading, at, &heading_cues[i]))
+                first = i;
+    }
+    return first < COUNT_OF(heading_cues) ? &heading_cues[first] : NULL;
+}

@@ -1,0 +1,165 @@
+/* Edges that a skill declares in its frontmatter. */
+#include "compiler/passes/resolve/names.h"
+#include "compiler/passes/resolve/resolve.h"
+#include "formats/text/directives.h"
+#include "runtime/host/spelling.h"
+
+/* A key that other tools use. Most may list packages or programs just as well as skills. */
+typedef struct {
+    const char *path;
+    Verb verb;
+    bool lists_only_skills;
+} ForeignKey;
+
+static const ForeignKey foreign_keys[] = {
+    {"depends_on", VERB_REQUIRES, false},    {"depends-on", VERB_REQUIRES, false},
+    {"requires", VERB_REQUIRES, false},      {"prerequisites", VERB_REQUIRES, false},
+    {"skills", VERB_REQUIRES, false},        {"openclaw.requires.skills", VERB_REQUIRES, true},
+    {"related-skills", VERB_SEE_ALSO, true}, {"related_skills", VERB_SEE_ALSO, true},
+    {"dependencies", VERB_SEE_ALSO, false},
+};
+
+typedef struct {
+    Compilation *c;
+    Skill *skill;
+    Verb verb;
+    bool is_foreign;
+    Code unknown;  /* for a name that is no skill's; CODE_COUNT to say nothing */
+    bool is_guess; /* the names are nearly always packages', so even a tie is not worth a word */
+} Declaring;
+
+/* Where `name` stands in a scalar; all of the scalar if escapes or folding hide it. */
+static Place place_in(const File *file, const YamlNode *scalar, Slice name) {
+    Slice written = slice_range(file->text, scalar->start, scalar->end);
+    size_t from = (size_t)(name.data - scalar->text.data);
+    Slice rest = slice_range(written, from, from + name.size + 256);
+    size_t at = slice_find(rest, name);
+    return place_of(file, at < rest.size ? slice_range(rest, at, at + name.size) : written);
+}
+
+static void declare(const Declaring *d, const YamlNode *scalar, Slice name) {
+    Compilation *c = d->c;
+    Place place = place_in(skill_entry_file(d->skill), scalar, name);
+    if (d->is_guess && resolve_name(c, d->skill, name).rival)
+        return;
+    Skill *target = resolve_declared_name(c, c->worker, place, name, d->unknown);
+    if (target && !(target == d->skill && d->is_foreign))
+        PUSH(c->arena, c->edges,
+             (Edge){.from = d->skill,
+                    .to = target,
+                    .verb = d->verb,
+                    .origin = ORIGIN_DECLARED,
+                    .is_foreign = d->is_foreign,
+                    .weight = d->is_guess ? 0.5F : 1,
+                    .place = place});
+}
+
+static bool is_name_like(Slice word) {
+    for (size_t i = 0; i < word.size; i++)
+        if (is_ascii(word.data[i]) && !ascii_is_alnum(word.data[i]) &&
+            !is_one_of(word.data[i], "-_./:"))
+            return false;
+    return true;
+}
+
+/* "Python 3 and a pdf reader" must not become an edge to a skill called pdf. */
+static bool is_sentence(const Declaring *d, Slice text) {
+    for (Slice items = text; items.size;) {
+        Slice rest = slice_take(&items, ',');
+        size_t words = 0, strangers = 0;
+        for (Slice word; (word = take_listed(&rest)).size; words++)
+            strangers += !is_name_like(word) || (!resolve_name(d->c, d->skill, word).skill &&
+                                                 slice_find_byte(word, '-') == word.size);
+        if (words > 1 && strangers)
+            return true;
+    }
+    return false;
+}
+
+static void declare_scalar(const Declaring *d, const YamlNode *scalar) {
+    Slice rest = slice_trim(yaml_text(scalar));
+    if (rest.size && resolve_name(d->c, d->skill, rest).skill) { /* a name may hold spaces */
+        declare(d, scalar, rest);
+        return;
+    }
+    if (d->is_foreign && is_sentence(d, rest))
+        return;
+    for (Slice name; (name = take_listed(&rest)).size;)
+        declare(d, scalar, name);
+}
+
+static void declare_all(const Declaring *d, const YamlNode *value) {
+    if (value && value->type == YAML_LIST)
+        for (const YamlNode *item = value->first; item; item = item->next)
+            declare_scalar(d, item);
+    else
+        declare_scalar(d, value);
+}
+
+static bool names_skill(const Compilation *c, const Skill *from, const YamlNode *value) {
+    Slice rest = yaml_text(value->type == YAML_LIST ? value->first : value);
+    Slice name = take_listed(&rest);
+    const Skill *skill = name.size ? resolve_name(c, from, name).skill : NULL;
+    return skill && skill != from;
+}
+
+/* Any key may stand under `metadata`, so only one that names skills is taken for a slip. */
+static void check_spelling(Compilation *c, const Skill *skill, const YamlNode *value) {
+    Slice key = value->key->text;
+    if (!names_skill(c, skill, value))
+        return;
+    Guess guess = guess_begin(key);
+    for (unsigned verb = 0; verb < VERB_COUNT; verb++)
+        guess_offer(&guess, slice_of(verb_name(verb)));
+    guess_offer(&guess, SLICE("replaced-by"));
+    if (!guess.best.size || slice_equal(guess.best, key))
+        return;
+    Place place = {skill_entry_file(skill), value->key->start, value->key->end};
+    add_help(c->worker,
+             report(c->worker, CODE_UNKNOWN_DEPENDENCY, place,
+                    "'%.*s' is not a verb, so it makes no edge", SLICE_ARGS(key)),
+             "did you mean '%.*s'?", SLICE_ARGS(guess.best));
+}
+
+static void resolve_skill(Compilation *c, Skill *skill) {
+    const YamlNode *metadata = yaml_child(skill->frontmatter, "metadata");
+    for (const YamlNode *value = metadata && metadata->type == YAML_MAP ? metadata->first : NULL;
+         value; value = value->next) {
+        Verb verb = verb_from_name(value->key->text);
+        /* The one form that is ours, and so is checked strictly, is a string. */
+        bool is_ours = value->type == YAML_SCALAR;
+        Declaring d = {c, skill, verb, !is_ours,
+                       .unknown = is_ours ? CODE_UNKNOWN_TARGET : CODE_COUNT};
+        if (verb != VERB_COUNT)
+            declare_all(&d, value);
+        else
+            check_spelling(c, skill, value);
+    }
+    for (const ForeignKey *key = foreign_keys; key < foreign_keys + COUNT_OF(foreign_keys); key++) {
+        Declaring d = {c,
+                       skill,
+                       key->verb,
+                       true,
+                       key->lists_only_skills ? CODE_UNKNOWN_DEPENDENCY : CODE_COUNT,
+                       strcmp(key->path, "dependencies") == 0};
+        declare_all(&d, yaml_descend(skill->frontmatter, key->path));
+        if (verb_from_name(slice_of(key->path)) == VERB_COUNT)
+            declare_all(&d, yaml_descend(metadata, key->path));
+    }
+}
+
+static void resolve_successor(Compilation *c, Skill *skill) {
+    const YamlNode *value = yaml_descend(skill->frontmatter, "metadata.replaced-by");
+    Slice name = slice_trim(yaml_text(value));
+    if (name.size)
+        skill->successor =
+            resolve_declared_name(c, c->worker, place_in(skill_entry_file(skill), value, name),
+                                  name, CODE_UNKNOWN_TARGET);
+}
+
+void resolve_frontmatter(Compilation *c) {
+    FOR_EACH (Skill *, skill, c->skills) {
+        resolve_skill(c, *skill);
+        resolve_successor(c, *skill);
+    }
+}

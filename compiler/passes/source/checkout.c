@@ -1,0 +1,151 @@
+#include "compiler/passes/source/checkout.h"
+
+#include "compiler/passes/source/ignore.h"
+#include "compiler/passes/source/repository.h"
+#include "compiler/passes/source/source.h"
+#include "compiler/support/disk.h"
+#include "compiler/support/path.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+#define MAX_IGNORE_FILE_SIZE (16U << 20)
+
+typedef struct {
+    git_repository *repository; /* NULL while it is closed */
+    const char *top;
+    bool caseless;
+    bool has_read_head; /* only then can a new commit change the listing */
+    git_tree *head;     /* NULL before the first commit */
+} WorkTree;
+
+struct Checkout {
+    WorkTree *work_tree;
+    const char *path;
+    const IgnoreRule *rules;
+    bool is_ignored; /* it or a folder above; no rule can then bring back what it holds */
+};
+
+static void read_rules(Compilation *c, Checkout *checkout, const char *path) {
+    struct stat status;
+    if (!path || stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        return;
+    Slice text;
+    int error = read_file(&c->worker->scratch, path, MAX_IGNORE_FILE_SIZE, &text);
+    if (error)
+        compilation_fail(c, EXIT_IO, "cannot read %s: %s", path, strerror(error));
+    else
+        checkout->rules = ignore_rules_add(c->arena, checkout->rules, slice_of(checkout->path),
+                                           text, checkout->work_tree->caseless);
+    tree_watch(c, path);
+}
+
+static void read_own_rules(Compilation *c, Checkout *checkout) {
+    read_rules(c, checkout,
+               path_join(&c->worker->scratch, slice_of(checkout->path), SLICE(".gitignore")));
+}
+
+static const char *default_excludes_file(Arena *arena) {
+    const char *settings = getenv("XDG_CONFIG_HOME"), *home = getenv("HOME");
+    if (settings && *settings)
+        return arena_format(arena, "%s/git/ignore", settings);
+    return home ? arena_format(arena, "%s/.config/git/ignore", home) : NULL;
+}
+
+/* Returns the path of the user's own ignore file, or NULL. */
+static const char *read_settings(Arena *arena, WorkTree *work_tree) {
+    git_config *config = NULL;
+    git_buf path = {0};
+    int caseless = 0;
+    if (git_repository_config_snapshot(&config, work_tree->repository) == 0) {
+        git_config_get_bool(&caseless, config, "core.ignorecase");
+        git_config_get_path(&path, config, "core.excludesfile");
+    }
+    git_config_free(config);
+    work_tree->caseless = caseless;
+    if (!path.size)
+        return default_excludes_file(arena);
+    Slice folder = slice_of(*path.ptr == '/' ? "" : work_tree->top);
+    const char *absolute = path_join(arena, folder, slice_of(path.ptr));
+    git_buf_dispose(&path);
+    return absolute;
+}
+
+Checkout *checkout_enter_top(Compilation *c, Checkout *outer, const char *path) {
+    Checkout *checkout = NEW(c->arena, Checkout);
+    WorkTree *work_tree = NEW(c->arena, WorkTree);
+    *checkout = (Checkout){work_tree, .path = arena_string(c->arena, slice_of(path))};
+    *work_tree = (WorkTree){repository_open(c, path), .top = checkout->path};
+    if (!work_tree->repository)
+        return outer;
+    read_rules(c, checkout, read_settings(c->arena, work_tree));
+    read_rules(
+        c, checkout,
+        arena_format(c->arena, "%sinfo/exclude", git_repository_commondir(work_tree->repository)));
+    read_own_rules(c, checkout);
+    return checkout;
+}
+
+Checkout *checkout_enter(Compilation *c, Checkout *outer, const char *path, bool may_have_rules) {
+    if (!outer)
+        return NULL;
+    Checkout *checkout = NEW(c->arena, Checkout);
+    *checkout = (Checkout){outer->work_tree, arena_string(c->arena, slice_of(path)), outer->rules,
+                           checkout_ignores(outer, path, true)};
+    if (may_have_rules)
+        read_own_rules(c, checkout);
+    return checkout;
+}
+
+Checkout *checkout_switch(Checkout *from, Checkout *to) {
+    if (from && (!to || to->work_tree != from->work_tree)) {
+        WorkTree *work_tree = from->work_tree;
+        git_tree_free(work_tree->head);
+        repository_close(work_tree->repository);
+        *work_tree = (WorkTree){.top = work_tree->top, .caseless = work_tree->caseless};
+    }
+    return to;
+}
+
+void checkout_reveal(Compilation *c, Checkout *checkout) {
+    if (!checkout || !checkout->is_ignored || checkout_has_committed(c, checkout, checkout->path))
+        return;
+    checkout->is_ignored = false;
+    checkout->rules = NULL;
+    read_own_rules(c, checkout);
+}
+
+bool checkout_ignores(const Checkout *checkout, const char *path, bool is_folder) {
+    return checkout &&
+           (checkout->is_ignored || ignore_rules_match(checkout->rules, slice_of(path), is_folder));
+}
+
+static void read_head(Compilation *c, WorkTree *work_tree) {
+    if (!work_tree->repository)
+        work_tree->repository = repository_open(c, work_tree->top);
+    if (!work_tree->repository || work_tree->has_read_head)
+        return;
+    work_tree->has_read_head = true;
+    git_revparse_single((git_object **)&work_tree->head, work_tree->repository, "HEAD^{tree}");
+    repository_watch(c, work_tree->repository, "HEAD");
+}
+
+static git_filemode_t committed_mode(Compilation *c, WorkTree *work_tree, const char *path) {
+    read_head(c, work_tree);
+    path = path_relative(&c->worker->scratch, slice_of(work_tree->top), slice_of(path));
+    git_tree_entry *item = NULL;
+    if (!work_tree->head || git_tree_entry_bypath(&item, work_tree->head, path) != 0)
+        return GIT_FILEMODE_UNREADABLE;
+    git_filemode_t mode = git_tree_entry_filemode(item);
+    git_tree_entry_free(item);
+    return mode;
+}
+
+bool checkout_has_committed(Compilation *c, const Checkout *checkout, const char *path) {
+    return checkout && committed_mode(c, checkout->work_tree, path) != GIT_FILEMODE_UNREADABLE;
+}
+
+bool checkout_has_submodule(Compilation *c, const Checkout *checkout, const char *path) {
+    return checkout && committed_mode(c, checkout->work_tree, path) == GIT_FILEMODE_COMMIT;
+}

@@ -1,0 +1,232 @@
+/* Reads one revision from git's objects alone, so that it works in a bare or shallow clone. */
+#include "compiler/passes/source/repository.h"
+#include "compiler/passes/source/source.h"
+#include "compiler/support/disk.h"
+#include "compiler/support/path.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#define MAX_SYMLINK_HOPS 40
+
+typedef struct {
+    Source source;
+    git_repository *repository;
+    git_odb *objects;
+    git_tree *top, *root;
+} Revision;
+
+static Reading read_object(const Revision *source, Arena *arena, const git_oid *id, size_t limit) {
+    size_t size = 0;
+    git_object_t type;
+    int error = git_odb_read_header(&size, &type, source->objects, id);
+    if (!error && size > limit)
+        return (Reading){READ_TOO_LARGE, .cause = "it is too large"};
+    char *bytes = arena_allocate_raw(arena, size + 1);
+    git_odb_object *object = NULL;
+    if (!error)
+        error = git_odb_read(&object, source->objects, id);
+    if (error)
+        return (Reading){READ_FAILED, .cause = git_cause(arena, error)};
+    size = MIN(size, git_odb_object_size(object));
+    memcpy(bytes, git_odb_object_data(object), size);
+    bytes[size] = '\0';
+    git_odb_object_free(object);
+    return (Reading){READ_OK, .bytes = {bytes, size}};
+}
+
+static Reading read_path(const Revision *source, Arena *arena, const char *path, size_t limit) {
+    for (int hops = 0; hops < MAX_SYMLINK_HOPS; hops++) {
+        git_tree_entry *item = NULL;
+        if (git_tree_entry_bypath(&item, source->root, path) != 0)
+            return (Reading){hops ? READ_FAILED : READ_ABSENT,
+                             .cause = "the revision does not hold it"};
+        git_oid id = *git_tree_entry_id(item);
+        bool is_blob = git_tree_entry_type(item) == GIT_OBJECT_BLOB;
+        bool is_symlink = git_tree_entry_filemode(item) == GIT_FILEMODE_LINK;
+        git_tree_entry_free(item);
+        if (!is_blob)
+            return (Reading){READ_FAILED, .cause = "it is not a file"};
+        Reading reading = read_object(source, arena, &id, limit);
+        if (!is_symlink || reading.outcome != READ_OK)
+            return reading;
+        path = path_resolve(arena, path_folder(slice_of(path)), reading.bytes);
+        if (!path || *reading.bytes.data == '/')
+            return (Reading){READ_FAILED, .cause = LEAVES_THE_ROOT};
+    }
+    return (Reading){READ_FAILED, .cause = "it is a symlink that leads back to itself"};
+}
+
+static Reading read_entry(Source *base, Arena *arena, const Entry *entry, const char *path,
+                          size_t limit) {
+    const Revision *source = (Revision *)base;
+    if (!entry)
+        return read_path(source, arena, path, limit);
+    git_oid id;
+    git_oid_fromraw(&id, entry->object);
+    Reading reading = read_object(source, arena, &id, limit);
+    reading.executable = entry->executable;
+    return reading;
+}
+
+static EntryType type_of(git_filemode_t mode) {
+    switch (mode) {
+    case GIT_FILEMODE_TREE: return ENTRY_FOLDER;
+    case GIT_FILEMODE_LINK: return ENTRY_SYMLINK;
+    case GIT_FILEMODE_COMMIT: return ENTRY_SUBMODULE;
+    default: return ENTRY_FILE;
+    }
+}
+
+static void add_child(const Revision *source, Compilation *c, Entry *folder,
+                      const git_tree_entry *item) {
+    git_filemode_t mode = git_tree_entry_filemode(item);
+    Entry *entry = tree_add(c, folder, slice_of(git_tree_entry_name(item)), type_of(mode));
+    if (!entry)
+        return;
+    memcpy(entry->object, git_tree_entry_id(item)->id, OBJECT_ID_SIZE);
+    entry->executable = mode == GIT_FILEMODE_BLOB_EXECUTABLE;
+    if (entry->type != ENTRY_SYMLINK)
+        return;
+    Reading link = read_object(source, c->arena, git_tree_entry_id(item), PATH_MAX);
+    entry->link = link.outcome == READ_OK ? link.bytes.data : "";
+    if (link.outcome != READ_OK)
+        compilation_fail(c, EXIT_IO, "cannot read %s: %s", entry->path, link.cause);
+}
+
+static void list_folder(const Revision *source, Compilation *c, Entry *folder) {
+    git_oid id;
+    git_oid_fromraw(&id, folder->object);
+    git_tree *tree = NULL;
+    int error = git_tree_lookup(&tree, source->repository, &id);
+    if (error)
+        compilation_fail(c, EXIT_IO, "cannot list %s: %s", folder->path,
+                         git_cause(c->arena, error));
+    for (size_t i = 0; !error && i < git_tree_entrycount(tree); i++)
+        add_child(source, c, folder, git_tree_entry_byindex(tree, i));
+    git_tree_free(tree);
+}
+
+static void list(Source *base, Compilation *c, Entry *const *folders, uint32_t count) {
+    for (uint32_t i = 0; i < count && c->status == EXIT_OK; i++)
+        list_folder((Revision *)base, c, folders[i]);
+}
+
+static void close_revision(Source *base) {
+    Revision *source = (Revision *)base;
+    git_tree_free(source->root);
+    git_tree_free(source->top);
+    git_odb_free(source->objects);
+    repository_close(source->repository);
+}
+
+static bool find_commit(Compilation *c, Revision *source, const char *name) {
+    git_object *named = NULL, *commit = NULL;
+    int error = git_revparse_single(&named, source->repository, name);
+    if (!error)
+        error = git_object_peel(&commit, named, GIT_OBJECT_COMMIT);
+    if (error) {
+        compilation_fail(c, EXIT_BAD_INPUT, "'%s' names no commit in this repository%s", name,
+                         git_repository_is_shallow(source->repository)
+                             ? ", which is a shallow clone; fetch it first"
+                             : "");
+    } else {
+        char hex[GIT_OID_HEXSZ + 1];
+        git_oid_tostr(hex, sizeof hex, git_object_id(commit));
+        c->tree.commit = arena_string(c->arena, slice_of(hex));
+        repository_watch(c, source->repository, name);
+        error = git_commit_tree(&source->top, (git_commit *)commit);
+        if (error)
+            compilation_fail(c, EXIT_IO, "cannot read '%s': %s", name, git_cause(c->arena, error));
+    }
+    git_object_free(commit);
+    git_object_free(named);
+    return !error;
+}
+
+/* A folder on disk as a path from the repository's top: "" in a bare one; NULL if outside. */
+static const char *from_top(Arena *arena, const Revision *source, const char *given) {
+    const char *work_tree = git_repository_workdir(source->repository);
+    if (!work_tree)
+        return "";
+    const char *top = real_path(arena, work_tree), *path = real_path(arena, given);
+    if (!top || !path || !path_is_within(slice_of(path), slice_of(top)))
+        return NULL;
+    const char *relative = path_relative(arena, slice_of(top), slice_of(path));
+    return path_is_within(slice_of(relative), SLICE(".git")) ? "" : relative;
+}
+
+static bool holds(const Revision *source, const char *path) {
+    git_tree_entry *item = NULL;
+    bool found = git_tree_entry_bypath(&item, source->top, path) == 0;
+    git_tree_entry_free(item);
+    return found;
+}
+
+static const char *find_root(Compilation *c, const Revision *source, const char *directory) {
+    const char *given = c->options.root;
+    if (given && git_repository_is_bare(source->repository))
+        return path_resolve(c->arena, SLICE(""), slice_of(given));
+    if (given)
+        return from_top(c->arena, source, given);
+    for (Slice at = slice_of(directory);; at = path_folder(at)) {
+        if (holds(source, path_join(c->arena, at, SLICE(CONFIG_NAME))))
+            return arena_string(c->arena, at);
+        if (!at.size)
+            return directory;
+    }
+}
+
+static void open_root(Compilation *c, Revision *source, const char *directory) {
+    const char *root = directory ? find_root(c, source, directory) : NULL;
+    if (!root || !path_is_within(slice_of(directory), slice_of(root))) {
+        compilation_fail(c, EXIT_USAGE, "the folder to read is not inside the %s",
+                         directory ? "root" : "repository");
+        return;
+    }
+    int error = *root ? git_object_lookup_bypath((git_object **)&source->root,
+                                                 (git_object *)source->top, root, GIT_OBJECT_TREE)
+                      : git_tree_dup(&source->root, source->top);
+    if (error || (*directory && !holds(source, directory))) {
+        compilation_fail(c, EXIT_BAD_INPUT, "commit %.12s has no folder '%s'", c->tree.commit,
+                         directory);
+        return;
+    }
+    memcpy(c->tree.root->object, git_tree_id(source->root)->id, OBJECT_ID_SIZE);
+    c->tree.scope = path_relative(c->arena, slice_of(root), slice_of(directory));
+    c->tree.root_name = *root ? path_name(slice_of(root)).data : "";
+}
+
+static bool open_objects(Compilation *c, Revision *source, const char *folder) {
+    if (access(folder, F_OK) != 0) /* it may exist in the revision only */
+        folder = arena_string(c->arena, path_folder(slice_of(folder)));
+    source->repository = repository_open(c, folder);
+    if (!source->repository)
+        return false;
+    int error = git_repository_odb(&source->objects, source->repository);
+    /* While a pre-receive hook runs, what was pushed lies apart. */
+    const char *pushed = getenv("GIT_QUARANTINE_PATH");
+    if (!error && pushed)
+        error = git_odb_add_disk_alternate(source->objects, pushed);
+    if (error)
+        compilation_fail(c, EXIT_IO, "cannot read %s: %s", folder, git_cause(c->arena, error));
+    return !error;
+}
+
+void open_revision(Compilation *c) {
+    const char *folder = real_path(c->arena, c->options.directory);
+    if (!folder) {
+        compilation_fail(c, EXIT_IO, "cannot read %s: %s", c->options.directory, strerror(errno));
+        return;
+    }
+    Revision *source = NEW(c->arena, Revision);
+    source->source = (Source){list, read_entry, close_revision};
+    c->tree.source = &source->source;
+    Slice subfolder = slice_of(c->options.revision), name = slice_take(&subfolder, ':');
+    if (open_objects(c, source, folder) && find_commit(c, source, arena_string(c->arena, name)))
+        open_root(c, source,
+                  subfolder.size ? path_resolve(c->arena, SLICE(""), subfolder)
+                                 : from_top(c->arena, source, folder));
+}

@@ -1,0 +1,69 @@
+#include "compiler/passes/source/symlinks.h"
+
+#include "compiler/support/path.h"
+
+#define MAX_HOPS 40
+
+typedef struct {
+    const Tree *tree;
+    unsigned hops;
+    Code fault; /* when following fails */
+} Chase;
+
+static Entry *give_up(Chase *chase, Code fault) {
+    chase->fault = fault;
+    return NULL;
+}
+
+static Entry *follow(Chase *chase, const Entry *symlink) {
+    if (++chase->hops > MAX_HOPS)
+        return give_up(chase, CODE_SYMLINK_LOOP);
+    Slice rest = slice_of(symlink->link), root = slice_of(chase->tree->root_path);
+    Entry *entry = symlink->parent;
+    if (slice_starts_with(rest, SLICE("/"))) {
+        if (!root.size || !path_is_within(rest, root))
+            return give_up(chase, CODE_SYMLINK_OUTSIDE_ROOT);
+        rest = slice_from(rest, root.size);
+        entry = chase->tree->root;
+    }
+    while (entry && rest.size) {
+        Slice name = slice_take(&rest, '/');
+        if (slice_is(name, "..") && !entry->parent)
+            return give_up(chase, CODE_SYMLINK_OUTSIDE_ROOT);
+        if (slice_is(name, ".."))
+            entry = entry->parent;
+        else if (name.size && !slice_is(name, "."))
+            entry = entry_child(entry, name);
+        if (entry && entry->type == ENTRY_SYMLINK)
+            entry = follow(chase, entry);
+    }
+    return entry;
+}
+
+static const char *explain(Code fault) {
+    if (fault == CODE_SYMLINK_LOOP)
+        return "leads back to itself";
+    return fault == CODE_DANGLING_SYMLINK ? "is missing, ignored or excluded"
+                                          : "lies outside the library's root";
+}
+
+void follow_symlinks(Compilation *c) {
+    FOR_EACH (Entry *, each, c->tree.entries) {
+        Entry *entry = *each;
+        if (entry->type != ENTRY_SYMLINK)
+            continue;
+        Chase chase = {&c->tree, .fault = CODE_DANGLING_SYMLINK};
+        entry->target = follow(&chase, entry);
+        if (entry->target && path_is_within(slice_of(entry->path), slice_of(entry->target->path)))
+            entry->target = give_up(&chase, CODE_SYMLINK_LOOP);
+        if (!entry->target)
+            add_help(c->worker,
+                     report_path(c->worker, chase.fault, NULL, entry->path,
+                                 "this symlink is not followed: '%s' %s", entry->link,
+                                 explain(chase.fault)),
+                     "%s",
+                     chase.fault == CODE_SYMLINK_OUTSIDE_ROOT
+                         ? "copy its target into the library, or name a wider library with --root"
+                         : "point it at a file or folder of the library, or remove it");
+    }
+}

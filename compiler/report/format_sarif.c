@@ -1,0 +1,112 @@
+/* Findings as a SARIF 2.1.0 log, for code scanning services and editors. */
+#include "compiler/report/report.h"
+#include "runtime/skillrt.h"
+
+#define SARIF_SCHEMA                                                                               \
+    "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+
+static json_t *artifact_location(const Report *report, const char *path_from_root) {
+    const char *path = path_from_top(&report->paths, path_from_root);
+    bool is_absolute = path[0] == '/';
+    Buffer uri = arena_buffer(report->paths.arena);
+    buffer_add_string(&uri, is_absolute ? "file://" : "");
+    for (; *path; path++)
+        if (ascii_is_alnum(*path) || is_one_of(*path, "/-._~"))
+            buffer_add_byte(&uri, *path);
+        else
+            buffer_format(&uri, "%%%02X", (unsigned char)*path);
+    return json_pack("{ss ss*}", "uri", buffer_string(&uri), "uriBaseId",
+                     is_absolute ? NULL : "%SRCROOT%");
+}
+
+/* GitHub refuses a location without a region, so a whole file is given as its first line. */
+static json_t *physical_location(const Report *report, const char *path, Span span) {
+    json_t *region = span.start.line ? json_pack("{si si si si}", "startLine", span.start.line,
+                                                 "startColumn", span.start.column, "endLine",
+                                                 span.end.line, "endColumn", span.end.column)
+                                     : json_pack("{si}", "startLine", 1);
+    return json_pack("{so so}", "artifactLocation", artifact_location(report, path), "region",
+                     region);
+}
+
+/* In a SARIF message, square brackets make a link. */
+static json_t *message_json(const Report *report, const char *text) {
+    Buffer escaped = arena_buffer(report->paths.arena);
+    for (; *text; text++) {
+        buffer_add_string(&escaped, is_one_of(*text, "[]") ? "\\" : "");
+        buffer_add_byte(&escaped, *text);
+    }
+    return json_pack("{so}", "text", json_from_slice(buffer_slice(&escaped)));
+}
+
+static json_t *related_locations(const Report *report, const Diagnostic *diagnostic) {
+    json_t *related = json_array();
+    FOR_EACH (const Note, note, diagnostic->notes) {
+        const char *path = note->place.file ? note->place.file->path : diagnostic->path;
+        json_array_append_new(related, json_pack("{si so so}", "id", (int)json_array_size(related),
+                                                 "physicalLocation",
+                                                 physical_location(report, path, note_span(note)),
+                                                 "message", message_json(report, note->message)));
+    }
+    return related;
+}
+
+static void add(Report *report, const Diagnostic *diagnostic) {
+    const char *text = diagnostic->help ? arena_format(report->paths.arena, "%s\nhelp: %s",
+                                                       diagnostic->message, diagnostic->help)
+                                        : diagnostic->message;
+    report_add_json_item(
+        report, json_pack("{ss ss so s[{so}] so}", "ruleId", codes[diagnostic->code].name, "level",
+                          severity_name(diagnostic->severity), "message",
+                          message_json(report, text), "locations", "physicalLocation",
+                          physical_location(report, diagnostic->path, diagnostic_span(diagnostic)),
+                          "relatedLocations", related_locations(report, diagnostic)));
+}
+
+static json_t *rule_json(const CodeInfo *code) {
+    json_t *rule = json_pack("{ss}", "id", code->name);
+    if (code->summary && code->explanation)
+        json_object_update_new(rule, json_pack("{s{ss} s{ss} s{ss ss}}", "shortDescription", "text",
+                                               code->summary, "fullDescription", "text",
+                                               code->explanation, "help", "text", code->explanation,
+                                               "markdown", code->explanation));
+    return rule;
+}
+
+static json_t *tool_json(const Report *report) {
+    json_t *rules = json_array();
+    for (Code code = 0; code < CODE_COUNT; code++)
+        if (report->has_code[code])
+            json_array_append_new(rules, rule_json(&codes[code]));
+    return json_pack("{s{ss ss so}}", "driver", "name", "skillc", "version", skillrt_version(),
+                     "rules", rules);
+}
+
+static json_t *invocations_json(const Report *report) {
+    json_t *notifications = json_array();
+    FOR_EACH (const char *, failure, report->failures)
+        json_array_append_new(notifications, json_pack("{ss s{so}}", "level", "error", "message",
+                                                       "text", json_from_string(*failure)));
+    return json_pack("[{sb so}]", "executionSuccessful", report->failures.count == 0,
+                     "toolExecutionNotifications", notifications);
+}
+
+static void add_member(Buffer *out, const char *key, json_t *value) {
+    buffer_format(out, "\"%s\":", key);
+    json_add_new(out, value);
+    buffer_add_string(out, ",\n");
+}
+
+static void finish(Report *report) {
+    Buffer out = arena_buffer(report->arena);
+    buffer_add_string(&out,
+                      "{\"$schema\":\"" SARIF_SCHEMA "\",\"version\":\"2.1.0\",\"runs\":[{\n");
+    add_member(&out, "tool", tool_json(report));
+    add_member(&out, "invocations", invocations_json(report));
+    buffer_add_string(&out, "\"columnKind\":\"unicodeCodePoints\",\"results\":[");
+    buffer_add(&out, buffer_slice(&report->out));
+    buffer_add_string(&out, "\n]}]}\n");
+    report->out = out;
+}
+
+const ReportFormat sarif_format = {"sarif", add, finish};

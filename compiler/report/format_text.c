@@ -1,0 +1,85 @@
+/* Findings for a person, in the shape that editors know from C compilers. */
+#include "compiler/report/excerpt.h"
+#include "compiler/report/report.h"
+#include "runtime/host/escape.h"
+
+#define PLAIN "\033[0m"
+#define BOLD "\033[1m"
+#define RED "\033[1;31m"
+#define GREEN "\033[1;32m"
+#define MAGENTA "\033[1;35m"
+#define CYAN "\033[1;36m"
+
+#define GUTTER_WIDTH 5
+
+static void set_style(Report *report, const char *style) {
+    if (report->has_colour)
+        buffer_add_string(&report->out, style);
+}
+
+static void add_styled(Report *report, const char *style, const char *text) {
+    set_style(report, style);
+    buffer_add_string(&report->out, text);
+    set_style(report, PLAIN);
+}
+
+static void add_location(Report *report, const char *path, Position position) {
+    set_style(report, BOLD);
+    escape_terminal(&report->out, slice_of(path_from_here(&report->paths, path)));
+    if (position.line)
+        buffer_format(&report->out, ":%u:%u", position.line, position.column);
+    buffer_add_string(&report->out, ": ");
+    set_style(report, PLAIN);
+}
+
+static void add_source(Report *report, Place place, uint32_t line, const char *style) {
+    Buffer *out = &report->out;
+    if (!line || !place.file->text.size)
+        return;
+    size_t start = out->size;
+    buffer_format(out, "%*u", GUTTER_WIDTH, line);
+    size_t gutter = out->size - start;
+    buffer_add_string(out, " | ");
+    Caret caret = excerpt_add(out, place);
+    buffer_format(out, "\n%*s | %*s", (int)gutter, "", (int)caret.indent, "");
+    set_style(report, style);
+    buffer_add_byte(out, '^');
+    buffer_add_repeated(out, '~', caret.width - 1);
+    set_style(report, PLAIN);
+    buffer_add_byte(out, '\n');
+}
+
+static void add_related(Report *report, const Note *note) {
+    Position position = place_position(note->place);
+    if (note->place.file)
+        add_location(report, note->place.file->path, position);
+    add_styled(report, CYAN, "note: ");
+    escape_terminal(&report->out, slice_of(note->message));
+    buffer_add_byte(&report->out, '\n');
+    add_source(report, note->place, position.line, CYAN);
+}
+
+static void add(Report *report, const Diagnostic *diagnostic) {
+    Buffer *out = &report->out;
+    bool is_error = diagnostic->severity == SEVERITY_ERROR;
+    const char *style = is_error ? RED : MAGENTA;
+    add_location(report, diagnostic->path, (Position){diagnostic->line, diagnostic->column});
+    add_styled(report, style, is_error ? "error: " : "warning: ");
+    escape_terminal(out, slice_of(diagnostic->message));
+    buffer_format(out, " [%s]\n", codes[diagnostic->code].name);
+    add_source(report, diagnostic->place, diagnostic->line, style);
+    FOR_EACH (const Note, note, diagnostic->notes)
+        add_related(report, note);
+    if (diagnostic->help) {
+        add_styled(report, GREEN, "help: ");
+        escape_terminal(out, slice_of(diagnostic->help));
+        buffer_add_byte(out, '\n');
+    }
+    buffer_add_byte(out, '\n');
+}
+
+static void finish(Report *report) {
+    report_add_counts(report, &report->out);
+}
+
+const ReportFormat text_format = {"text", add, finish};

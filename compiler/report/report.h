@@ -1,0 +1,47 @@
+/* The findings of one or more compilations, written out in one format. */
+#ifndef COMPILER_REPORT_REPORT_H
+#define COMPILER_REPORT_REPORT_H
+
+#include "compiler/report/root_paths.h"
+#include "runtime/host/json.h"
+
+#include <stdio.h>
+
+typedef struct Report Report;
+
+typedef struct {
+    const char *name;
+    void (*add)(Report *report, const Diagnostic *diagnostic);
+    void (*finish)(Report *report); /* makes `out` whole */
+} ReportFormat;
+
+extern const ReportFormat text_format, json_format, sarif_format, github_format;
+
+struct Report {
+    const ReportFormat *format;
+    Arena *arena;
+    Buffer out;
+    bool has_colour;
+    RootPaths paths; /* of the compilation being added */
+    Map seen;        /* findings and skills, since operands may overlap */
+    uint32_t skills, errors, warnings, fixable, baselined;
+    bool has_code[CODE_COUNT];
+    ARRAY(const char *) failures; /* causes that stopped a compilation */
+};
+
+/* Takes a format's name, or NULL for text. */
+Report report_begin(Arena *arena, const char *format, bool has_colour);
+
+/* Adds the settled diagnostics, after which the compilation may be freed. */
+void report_add(Report *report, Compilation *c);
+
+void report_write(Report *report, FILE *stream);
+
+/* `choice` is "always", "never", "auto" or NULL. */
+bool wants_colour(FILE *stream, const char *choice);
+
+/* For the formats. */
+void report_add_counts(const Report *report, Buffer *out);
+void report_add_json_item(Report *report, json_t *item); /* to a list in `out`; releases it */
+
+#endif

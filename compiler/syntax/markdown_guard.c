@@ -1,0 +1,155 @@
+#include "compiler/syntax/markdown_guard.h"
+
+#include "compiler/syntax/markdown.h"
+#include "compiler/syntax/markdown_lines.h"
+
+#define PADDING "\n\0\0\0" /* md4c 0.4 reads a little past some unfinished links */
+#define BLANK 'x'
+#define MAX_NESTING 100
+#define MAX_MARKER_COLUMN (8 * MAX_NESTING)
+
+/* md4c's time grows with the square of the brackets in a paragraph. One that closes on its own line
+ * costs far less than one that stays open. The limit is about a quarter of a second. */
+#define CLOSED_WEIGHT 1U
+#define OPEN_WEIGHT 4U
+#define MAX_BRACKET_WORK 200000000U
+#define FREE_WEIGHT 256        /* that any paragraph may have */
+#define HARMLESS_BRACKETS 4096 /* in a whole text: too few to add up to that work */
+
+/* At each `]` it also walks the lines of the paragraph so far, several times if the `[` is on
+ * another. This limit too is about a quarter of a second. */
+#define MAX_LINE_WORK 210000000U
+#define FREE_LINES 256
+
+typedef struct {
+    Slice text;
+    char *copy;
+    bool is_blanked;
+    uint64_t brackets, lines; /* since the last line that surely began a new block */
+    uint64_t bracket_work, line_work;
+} Guard;
+
+static void blank(Guard *guard, const char *byte) {
+    guard->copy[byte - guard->text.data] = BLANK;
+    guard->is_blanked = true;
+}
+
+static void limit_nesting(Guard *guard, Slice line) {
+    Slice rest = line;
+    for (size_t depth = 1, size; (size = container_size(rest = slice_trim_start(rest))); depth++) {
+        if (depth > MAX_NESTING || rest.data - line.data > (ptrdiff_t)MAX_MARKER_COLUMN) {
+            if (!line_is_break(line))
+                blank(guard, rest.data + size - 1);
+            return;
+        }
+        rest = slice_from(rest, size);
+    }
+}
+
+static bool surely_begins_block(Slice line) {
+    if (line.size > 2 && line.data[1] == ' ' && is_one_of(line.data[0], "-*+#"))
+        return slice_trim_start(slice_from(line, 2)).size > 0;
+    while (line.size && (line.data[0] == ' ' || line.data[0] == '\t'))
+        line = slice_from(line, 1);
+    return line.size == 0;
+}
+
+static void limit_openers(Guard *guard, Slice line) {
+    for (Slice rest = slice_from(line, slice_find_byte(line, '[')); rest.size;) {
+        Slice inside = slice_range(rest, 0, 1 + slice_find_byte(slice_from(rest, 1), '['));
+        uint64_t weight = slice_find_byte(inside, ']') < inside.size ? CLOSED_WEIGHT : OPEN_WEIGHT;
+        guard->brackets += weight;
+        if (guard->brackets > FREE_WEIGHT &&
+            (guard->bracket_work += weight * guard->brackets) > MAX_BRACKET_WORK)
+            blank(guard, rest.data);
+        rest = slice_from(rest, inside.size);
+    }
+}
+
+static void limit_closers(Guard *guard, Slice line) {
+    for (size_t at; (at = slice_find_byte(line, ']')) < line.size;
+         line = slice_from(line, at + 1)) {
+        bool opens_here = slice_find_byte(slice_range(line, 0, at), '[') < at;
+        guard->line_work += (opens_here ? CLOSED_WEIGHT : OPEN_WEIGHT) * guard->lines;
+        if (guard->line_work > MAX_LINE_WORK)
+            blank(guard, line.data + at);
+    }
+}
+
+static void limit_brackets(Guard *guard, Slice line) {
+    if (surely_begins_block(line))
+        guard->brackets = guard->lines = 0;
+    limit_openers(guard, line);
+    if (++guard->lines > FREE_LINES)
+        limit_closers(guard, line);
+}
+
+static bool has_many_brackets(Slice text) {
+    size_t most_lines = text.size / 2 + 1;
+    size_t harmless = MIN(HARMLESS_BRACKETS, MAX_LINE_WORK / OPEN_WEIGHT / most_lines);
+    for (size_t count = 0; text.size && count <= harmless; count++)
+        slice_take(&text, '[');
+    return text.size > 0;
+}
+
+static bool is_in_marker(char c) {
+    return c <= '9' ? ascii_is_digit(c) || is_one_of(c, " \t\v\f\r-*+.)") : c == '>';
+}
+
+/* Deep nesting takes a long run of markers, which cannot fall between two of the places tried. */
+static void limit_all_nesting(Guard *guard) {
+    enum {
+        STRIDE = MAX_NESTING / 2
+    };
+    Slice text = guard->text;
+    for (size_t at = 0; at + STRIDE <= text.size; at += STRIDE) {
+        size_t run = 0;
+        while (run < STRIDE && is_in_marker(text.data[at + run]))
+            run++;
+        if (run < STRIDE)
+            continue;
+        Slice line = slice_from(text, line_start(text, at));
+        limit_nesting(guard, slice_take(&line, '\n'));
+        at = line_end(text, at) - STRIDE;
+    }
+}
+
+/* md4c 0.4 does not let a fence close if a tab follows it. */
+static void untab_line_ends(Guard *guard) {
+    Slice text = guard->text;
+    for (size_t at = 0; (at += slice_find_byte(slice_from(text, at), '\t')) < text.size;) {
+        size_t tab = at;
+        while (at < text.size && is_one_of(text.data[at], " \t"))
+            at++;
+        if (at == text.size || text.data[at] == '\n')
+            memset(guard->copy + tab, ' ', at - tab);
+    }
+}
+
+TameCopy tame_copy(Arena *arena, Slice text) {
+    Guard guard = {text, .copy = arena_allocate_raw(arena, text.size + sizeof PADDING)};
+    memcpy(guard.copy, text.data, text.size);
+    memcpy(guard.copy + text.size, PADDING, sizeof PADDING);
+    limit_all_nesting(&guard);
+    if (has_many_brackets(text))
+        for (Slice rest = text; rest.size;)
+            limit_brackets(&guard, slice_take(&rest, '\n'));
+    untab_line_ends(&guard);
+    return (TameCopy){guard.copy, guard.is_blanked};
+}
+
+static const char *limit_that_blanks(char byte) {
+    if (byte == '[')
+        return "too many '[' without a blank line (the limit is 20,000, or 5,000 unclosed)";
+    if (byte == ']')
+        return "too many ']' this far from a blank line (their distances in lines may add up to "
+               "200 million)";
+    return "lists and quotes nest more than 100 deep";
+}
+
+const char *refusal_for(Slice copied, Slice original) {
+    for (size_t at = 0; at < MIN(copied.size, original.size); at++)
+        if (copied.data[at] == BLANK && original.data[at] != BLANK)
+            return limit_that_blanks(original.data[at]);
+    return NULL;
+}

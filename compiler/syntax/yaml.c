@@ -1,0 +1,251 @@
+/* Builds the tree from libyaml's events, and tries again where a value only lacks its quotes. */
+#include "compiler/syntax/yaml.h"
+
+#include "compiler/support/map.h"
+#include "compiler/syntax/yaml_repair.h"
+#include "formats/text/utf8.h"
+
+#include <yaml.h>
+
+#define TEXT_OF(number) #number
+#define LIMIT(number) TEXT_OF(number)
+
+typedef struct {
+    YamlNode *node;
+    YamlNode *key; /* of a map, while it waits for its value */
+    Map keys;      /* to indexes in `children` */
+    ARRAY(YamlNode *) children;
+    uint32_t nodes_before, height;
+    const char *anchor;
+} Frame;
+
+typedef struct {
+    const YamlNode *node;
+    uint32_t nodes, height;
+} Anchored;
+
+typedef struct {
+    Arena *arena, *scratch;
+    const YamlDraft *draft;
+    Yaml yaml;
+    bool has_document;
+    Frame frames[MAX_YAML_DEPTH];
+    uint32_t depth, nodes;
+    Map anchor_names;
+    ARRAY(Anchored) anchors;
+    size_t mark_index, mark_offset; /* the last mark that was turned into bytes */
+} Builder;
+
+/* libyaml counts characters. */
+static uint32_t offset_of(Builder *b, yaml_mark_t mark) {
+    Slice text = b->draft->text;
+    for (; b->mark_index > mark.index; b->mark_index--)
+        while (utf8_is_continuation(text.data[--b->mark_offset]))
+            continue;
+    for (; b->mark_index < mark.index && b->mark_offset < text.size; b->mark_index++)
+        utf8_next(text, &b->mark_offset);
+    return b->draft->start + (uint32_t)b->mark_offset;
+}
+
+static void fail(Builder *b, uint32_t at, const char *error) {
+    if (!b->yaml.error) {
+        b->yaml.error = error;
+        b->yaml.error_at = at;
+    }
+}
+
+static void count_nodes(Builder *b, uint32_t at, uint32_t nodes, uint32_t height) {
+    b->nodes += nodes;
+    if (b->depth + height > MAX_YAML_DEPTH)
+        fail(b, at, "it nests more than " LIMIT(MAX_YAML_DEPTH) " deep");
+    else if (b->nodes > MAX_YAML_NODES)
+        fail(b, at, "it has more than " LIMIT(MAX_YAML_NODES) " values");
+    b->yaml.over_limit = b->yaml.error != NULL;
+}
+
+static void add_to_map(Builder *b, Frame *map, YamlNode *node) {
+    if (!map->key) {
+        if (node->type != YAML_SCALAR)
+            fail(b, node->start, "a key must be text");
+        map->key = node;
+        return;
+    }
+    const YamlNode *key = node->key = map->key;
+    map->key = NULL;
+    uint32_t *index = map_at(b->scratch, &map->keys, key->text);
+    if (*index == NONE) {
+        *index = map->children.count;
+        PUSH(b->scratch, map->children, node);
+        return;
+    }
+    YamlNode **earlier = &map->children.items[*index];
+    PUSH(b->arena, b->yaml.slips,
+         (YamlSlip){YAML_DUPLICATE_KEY, key->start, key->end, (*earlier)->key->start, key->text});
+    *earlier = node;
+}
+
+static void attach(Builder *b, YamlNode *node, const char *anchor, uint32_t nodes,
+                   uint32_t height) {
+    if (anchor) {
+        Slice name = slice_of(arena_string(b->scratch, slice_of(anchor)));
+        *map_at(b->scratch, &b->anchor_names, name) = b->anchors.count;
+        PUSH(b->scratch, b->anchors, (Anchored){node, nodes, height});
+    }
+    if (b->depth == 0) {
+        b->yaml.root = node;
+        return;
+    }
+    Frame *frame = &b->frames[b->depth - 1];
+    frame->height = MAX(frame->height, height + 1);
+    if (frame->node->type == YAML_MAP)
+        add_to_map(b, frame, node);
+    else
+        PUSH(b->scratch, frame->children, node);
+}
+
+static YamlNode *new_node(Builder *b, YamlType type, const yaml_event_t *event) {
+    YamlNode *node = NEW(b->arena, YamlNode);
+    node->type = type;
+    node->start = offset_of(b, event->start_mark);
+    node->end = offset_of(b, event->end_mark);
+    count_nodes(b, node->start, 1, type != YAML_SCALAR);
+    return node;
+}
+
+static void add_scalar(Builder *b, const yaml_event_t *event) {
+    YamlNode *node = new_node(b, YAML_SCALAR, event);
+    const char *tag = (const char *)event->data.scalar.tag;
+    if (tag && strncmp(tag, "tag:yaml.org,2002:", strlen("tag:yaml.org,2002:")) != 0)
+        fail(b, node->start, "a value that begins with '!' is a tag");
+    Slice value = {(const char *)event->data.scalar.value, event->data.scalar.length};
+    node->plain =
+        tag ? strcmp(tag, YAML_STR_TAG) != 0 : event->data.scalar.style == YAML_PLAIN_SCALAR_STYLE;
+    FOR_EACH (const YamlSlip, slip, b->draft->slips)
+        if (slip->type == YAML_REQUOTED && slip->start == node->start) {
+            value = yaml_requoted_value(b->scratch, b->draft, slip);
+            node->plain = false;
+            node->end = slip->end;
+        }
+    Buffer text = arena_buffer(b->scratch);
+    utf8_add_repaired(&text, value);
+    yaml_restore_line_breaks(text.data, text.size);
+    node->text = (Slice){arena_string(b->arena, buffer_slice(&text)), text.size};
+    attach(b, node, (const char *)event->data.scalar.anchor, 1, 0);
+}
+
+/* The copy shares its children. Counting them keeps a later walk of the tree bounded. */
+static void add_alias(Builder *b, const yaml_event_t *event) {
+    uint32_t start = offset_of(b, event->start_mark);
+    uint32_t index = map_get(&b->anchor_names, slice_of((const char *)event->data.alias.anchor));
+    if (index == NONE) {
+        fail(b, start, "a value that begins with '*' must name an earlier anchor");
+        return;
+    }
+    Anchored anchored = b->anchors.items[index];
+    YamlNode *node = arena_copy(b->arena, anchored.node, sizeof *node);
+    node->start = start;
+    node->end = offset_of(b, event->end_mark);
+    node->key = node->next = NULL;
+    count_nodes(b, start, anchored.nodes + (uint32_t)(node->text.size / 64), anchored.height);
+    attach(b, node, NULL, anchored.nodes, anchored.height);
+}
+
+static void open_collection(Builder *b, YamlType type, const yaml_event_t *event,
+                            const yaml_char_t *anchor) {
+    Frame frame = {.nodes_before = b->nodes, .height = 1};
+    frame.node = new_node(b, type, event);
+    frame.anchor = anchor ? arena_string(b->scratch, slice_of((const char *)anchor)) : NULL;
+    if (!b->yaml.error)
+        b->frames[b->depth++] = frame;
+}
+
+static void close_collection(Builder *b, const yaml_event_t *event) {
+    Frame *frame = &b->frames[--b->depth];
+    YamlNode **link = &frame->node->first;
+    size_t text = 0;
+    FOR_EACH (YamlNode *, child, frame->children) {
+        *link = *child;
+        link = &(*child)->next;
+        text += (*child)->text.size + ((*child)->key ? (*child)->key->text.size : 0);
+    }
+    b->nodes += (uint32_t)(text / 64); /* long text weighs more when an alias repeats it */
+    frame->node->end = offset_of(b, event->end_mark);
+    attach(b, frame->node, frame->anchor, b->nodes - frame->nodes_before, frame->height);
+}
+
+static void take_event(Builder *b, const yaml_event_t *event) {
+    switch (event->type) {
+    case YAML_DOCUMENT_START_EVENT:
+        if (b->has_document)
+            fail(b, offset_of(b, event->start_mark), "a second YAML document begins here");
+        b->has_document = true;
+        break;
+    case YAML_SCALAR_EVENT: add_scalar(b, event); break;
+    case YAML_ALIAS_EVENT: add_alias(b, event); break;
+    case YAML_SEQUENCE_START_EVENT:
+        open_collection(b, YAML_LIST, event, event->data.sequence_start.anchor);
+        break;
+    case YAML_MAPPING_START_EVENT:
+        open_collection(b, YAML_MAP, event, event->data.mapping_start.anchor);
+        break;
+    case YAML_SEQUENCE_END_EVENT:
+    case YAML_MAPPING_END_EVENT: close_collection(b, event); break;
+    default: break;
+    }
+}
+
+/* Returns where the construct that failed began, which may be lines before the error. */
+static uint32_t take_error(Builder *b, const yaml_parser_t *parser) {
+    if (parser->error == YAML_MEMORY_ERROR)
+        arena_exhausted(b->arena);
+    uint32_t at = parser->error == YAML_READER_ERROR
+                      ? b->draft->start + (uint32_t)parser->problem_offset
+                      : offset_of(b, parser->problem_mark);
+    /* libyaml misses a key's colon only on the next line. */
+    if (parser->context && strstr(parser->context, "simple key"))
+        fail(b, offset_of(b, parser->context_mark),
+             "this line has no key, and is not indented under one");
+    fail(b, at, parser->problem);
+    bool is_open = parser->context && !strstr(parser->context, "block");
+    return is_open ? offset_of(b, parser->context_mark) : at;
+}
+
+static uint32_t build(Builder *b) {
+    yaml_parser_t parser;
+    if (!yaml_parser_initialize(&parser))
+        arena_exhausted(b->arena);
+    yaml_parser_set_encoding(&parser, YAML_UTF8_ENCODING);
+    yaml_parser_set_input_string(&parser, (const unsigned char *)b->draft->text.data,
+                                 b->draft->text.size);
+    uint32_t cause = NONE;
+    for (bool ended = false; !ended && !b->yaml.error;) {
+        yaml_event_t event;
+        if (!yaml_parser_parse(&parser, &event)) {
+            cause = take_error(b, &parser);
+            break;
+        }
+        take_event(b, &event);
+        ended = event.type == YAML_STREAM_END_EVENT;
+        yaml_event_delete(&event);
+    }
+    yaml_parser_delete(&parser);
+    return MIN(cause, b->yaml.error_at);
+}
+
+Yaml yaml_read(Arena *arena, Arena *scratch, Slice text, uint32_t start, uint32_t end) {
+    if (end - start > MAX_YAML_SIZE)
+        return (Yaml){.error = "it is larger than 256 KiB", .error_at = start, .over_limit = true};
+    YamlDraft draft = yaml_draft_new(scratch, text, start, end);
+    Builder b;
+    uint32_t cause;
+    do {
+        b = (Builder){arena, scratch, .draft = &draft};
+        cause = build(&b);
+    } while (b.yaml.error && !b.yaml.over_limit &&
+             yaml_draft_repair(scratch, &draft, cause, b.yaml.error_at));
+    FOR_EACH (const YamlSlip, slip, draft.slips)
+        PUSH(arena, b.yaml.slips, *slip);
+    if (b.yaml.error)
+        b.yaml.root = NULL;
+    return b.yaml;
+}

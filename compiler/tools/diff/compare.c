@@ -1,0 +1,157 @@
+/* Pairs old items with new ones by ever looser keys, and lists the differences. */
+#include "compiler/support/map.h"
+#include "compiler/tools/diff/diff.h"
+
+/* Adds nothing for an item that this key cannot speak for. */
+typedef void Key(Buffer *out, const Item *item, bool is_old);
+
+/* Names the same thing on both sides: the new item of a pair. */
+static bool add_identity(Buffer *out, const Item *item, bool is_old) {
+    const Item *shared = is_old ? item->partner : item;
+    uintptr_t address = (uintptr_t)shared;
+    if (shared)
+        buffer_append(out, &address, sizeof address);
+    return shared != NULL;
+}
+
+static void by_id(Buffer *out, const Item *item, bool is_old) {
+    (void)is_old;
+    buffer_add(out, item->id);
+}
+
+static void by_name(Buffer *out, const Item *item, bool is_old) {
+    (void)is_old;
+    buffer_add(out, item->name);
+}
+
+static void by_content(Buffer *out, const Item *item, bool is_old) {
+    (void)is_old;
+    if (item->content)
+        buffer_append(out, &item->content, sizeof item->content);
+}
+
+static void by_place(Buffer *out, const Item *item, bool is_old) {
+    if (add_identity(out, item->owner, is_old))
+        buffer_add(out, item->local_id);
+}
+
+static void by_content_in_place(Buffer *out, const Item *item, bool is_old) {
+    if (item->content && add_identity(out, item->owner, is_old))
+        by_content(out, item, is_old);
+}
+
+static void by_ends(Buffer *out, const Item *item, bool is_old) {
+    if (add_identity(out, item->ends[0], is_old) && add_identity(out, item->ends[1], is_old))
+        buffer_add_string(out, item->verb);
+    else
+        buffer_clear(out);
+}
+
+static Key *const keys[SORT_COUNT][5] = {
+    [SORT_SKILL] = {by_id, by_name, by_content},
+    [SORT_FILE] = {by_id, by_place, by_content_in_place, by_content},
+    [SORT_ATOM] = {by_id, by_place, by_content_in_place, by_content},
+    [SORT_EDGE] = {by_id, by_ends},
+};
+
+/* Items that share a key are paired in their order. */
+static void pair_by(Arena *arena, Items old, Items new, Key *key) {
+    Arena scratch = {.escape = arena->escape};
+    Map first = {0};
+    uint32_t *next = NEW_ARRAY(&scratch, uint32_t, old.count + 1);
+    Buffer text = arena_buffer(&scratch);
+    for (uint32_t i = old.count; i--;) {
+        buffer_clear(&text);
+        if (!old.items[i].partner && old.items[i].is_listed)
+            key(&text, &old.items[i], true);
+        if (!text.size)
+            continue;
+        uint32_t *head = map_at(&scratch, &first,
+                                (Slice){arena_copy(&scratch, text.data, text.size), text.size});
+        next[i] = *head;
+        *head = i;
+    }
+    FOR_EACH (Item, item, new) {
+        buffer_clear(&text);
+        if (!item->partner && item->is_listed)
+            key(&text, item, false);
+        if (!text.size || map_get(&first, buffer_slice(&text)) == NONE)
+            continue;
+        uint32_t *head = map_at(&scratch, &first, buffer_slice(&text));
+        item->partner = &old.items[*head];
+        item->partner->partner = item;
+        *head = next[*head];
+    }
+    arena_free(&scratch);
+}
+
+static bool is_edited(const Item *old, const Item *new) {
+    return old->content != new->content || old->traits != new->traits;
+}
+
+static ChangeType type_of(const Item *old, const Item *new) {
+    if (!old || !new)
+        return old ? CHANGE_REMOVED : CHANGE_ADDED;
+    if (!slice_equal(old->id, new->id))
+        return CHANGE_MOVED;
+    return is_edited(old, new) ? CHANGE_CHANGED : CHANGE_NONE;
+}
+
+static bool is_implied(const Change *change) {
+    const Item *old = change->old, *new = change->new, *either = old ? old : new;
+    if (!either->owner || change->type == CHANGE_CHANGED)
+        return false;
+    if (!old || !new)
+        return !either->owner->partner;
+    return !is_edited(old, new) &&
+           (change->sort == SORT_EDGE ||
+            (old->owner->partner == new->owner &&slice_equal(old->local_id, new->local_id)));
+}
+
+static bool is_breaking(const Change *change, const Map *names) {
+    if (!change->old || change->sort == SORT_EDGE)
+        return false;
+    Slice name = change->old->name;
+    return change->type == CHANGE_REMOVED || change->type == CHANGE_MOVED ||
+           (name.size && map_get(names, name) == NONE);
+}
+
+static void add_change(Arena *arena, Diff *diff, const Map *names, Change change) {
+    change.type = type_of(change.old, change.new);
+    change.is_breaking = is_breaking(&change, names);
+    if (change.type == CHANGE_NONE && !change.is_breaking)
+        return;
+    /* An untouched skill loses its name when another takes it too. */
+    change.type = change.type == CHANGE_NONE ? CHANGE_CHANGED : change.type;
+    change.is_implied = is_implied(&change);
+    change.tokens = (change.new ? change.new->tokens : 0) - (change.old ? change.old->tokens : 0);
+    diff->counts[change.sort][change.type]++;
+    diff->breaking += change.is_breaking;
+    PUSH(arena, diff->changes, change);
+}
+
+/* What a look-up of a skill accepts. */
+static Map names_in(Arena *arena, Items skills) {
+    Map names = {0};
+    FOR_EACH (const Item, skill, skills) {
+        *map_at(arena, &names, skill->id) = 0;
+        if (skill->name.size)
+            *map_at(arena, &names, skill->name) = 0;
+    }
+    return names;
+}
+
+void compare_inventories(Arena *arena, Diff *diff) {
+    Map names = names_in(arena, diff->new.of[SORT_SKILL]);
+    for (Sort sort = 0; sort < SORT_COUNT; sort++) {
+        Items old = diff->old.of[sort], new = diff->new.of[sort];
+        for (Key *const *key = keys[sort]; *key; key++)
+            pair_by(arena, old, new, *key);
+        FOR_EACH (const Item, item, old)
+            if (item->is_listed)
+                add_change(arena, diff, &names, (Change){sort, .old = item, .new = item->partner});
+        FOR_EACH (const Item, item, new)
+            if (item->is_listed && !item->partner)
+                add_change(arena, diff, &names, (Change){sort, .new = item});
+    }
+}

@@ -1,0 +1,101 @@
+#include "compiler/tools/edit/subject.h"
+
+#include "compiler/support/path.h"
+#include "compiler/syntax/encoding.h"
+#include "formats/text/utf8.h"
+#include "runtime/host/escape.h"
+
+#include <stdio.h>
+
+Skill *subject_find(Compilation *c) {
+    if (c->status != EXIT_OK)
+        return NULL;
+    const Entry *folder = tree_find(&c->tree, slice_of(c->tree.scope));
+    if (!folder || !folder->skill)
+        compilation_fail(c, EXIT_BAD_INPUT, "%s has no SKILL.md; name the folder of one skill",
+                         c->options.directory);
+    return folder ? folder->skill : NULL;
+}
+
+ExitStatus subject_conclude(const Arguments *arguments, Compilation *c) {
+    ExitStatus status = c->status;
+    if (c->failure)
+        command_error(arguments, status, "%s", c->failure);
+    else if (status != EXIT_OK)
+        print_diagnostics(c);
+    compilation_free(c);
+    return status;
+}
+
+Entry *subject_entry(const Compilation *c, const Skill *skill) {
+    return tree_find(&c->tree, slice_of(skill->folder.size ? skill->path : ""));
+}
+
+const char *subject_folder(const Compilation *c, const Skill *skill) {
+    return path_join(c->arena, slice_of(c->tree.root_path),
+                     slice_of(skill->folder.size ? skill->path : ""));
+}
+
+Slice text_as_saved(Arena *arena, const File *file, Slice text) {
+    if (!file_is_markdown(file))
+        return text;
+    Buffer bytes = arena_buffer(arena);
+    buffer_add_string(&bytes, slice_starts_with(file->bytes, SLICE(UTF8_BOM)) ? UTF8_BOM : "");
+    Slice saved = file_as_utf8(arena, file);
+    bool has_crlf = slice_ends_with(slice_range(saved, 0, line_end(saved, 0)), SLICE("\r\n"));
+    for (size_t i = 0; i < text.size; i++) {
+        if (has_crlf && text.data[i] == '\n')
+            buffer_add_byte(&bytes, '\r');
+        buffer_add_byte(&bytes, text.data[i]);
+    }
+    return buffer_slice(&bytes);
+}
+
+void add_blank_line(Buffer *out) {
+    while (out->size && !slice_ends_with(buffer_slice(out), SLICE("\n\n")))
+        buffer_add_byte(out, '\n');
+}
+
+static bool needs_escape(int32_t code) {
+    return code < ' ' || (code >= 0x7F && code <= 0x9F) || code == 0x2028 || code == 0x2029 ||
+           code == 0xFEFF || code == 0xFFFE || code == 0xFFFF;
+}
+
+static bool can_be_plain(Slice text) {
+    if (!text.size || !ascii_is_letter(text.data[0]) || is_one_of(text.data[text.size - 1], " :") ||
+        slice_contains(text, SLICE(": ")) || slice_contains(text, SLICE(" #")) ||
+        slice_is_any(text, "true false null yes no on off y n"))
+        return false;
+    for (size_t at = 0; at < text.size;)
+        if (needs_escape(utf8_next(text, &at)))
+            return false;
+    return true;
+}
+
+void add_yaml_string(Buffer *out, Slice text) {
+    if (can_be_plain(text)) {
+        buffer_add(out, text);
+        return;
+    }
+    buffer_add_byte(out, '"');
+    for (size_t at = 0; at < text.size;) {
+        int32_t code = utf8_next(text, &at);
+        if (code == '"' || code == '\\' || code == '\n')
+            buffer_format(out, "\\%c", code == '\n' ? 'n' : (char)code);
+        else if (needs_escape(code))
+            buffer_format(out, "\\u%04X", (unsigned)(code < 0 ? REPLACEMENT_CHARACTER : code));
+        else
+            utf8_add(out, code);
+    }
+    buffer_add_byte(out, '"');
+}
+
+void say(Arena *arena, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    const char *message = arena_vformat(arena, format, arguments);
+    va_end(arguments);
+    Buffer line = arena_buffer(arena);
+    escape_terminal(&line, slice_of(message));
+    fprintf(stderr, "%s\n", buffer_string(&line));
+}

@@ -1,0 +1,31 @@
+/* The one skill that split or revise works on, and how text is written back into it. */
+#ifndef COMPILER_TOOLS_EDIT_SUBJECT_H
+#define COMPILER_TOOLS_EDIT_SUBJECT_H
+
+#include "compiler/driver/compilation.h"
+#include "runtime/host/arguments.h"
+
+/* The skill whose folder was given. NULL, and the compilation has failed, if there is none. */
+Skill *subject_find(Compilation *c);
+
+/* Prints any failure and frees the compilation. The library's other faults do not count. */
+ExitStatus subject_conclude(const Arguments *arguments, Compilation *c);
+
+Entry *subject_entry(const Compilation *c, const Skill *skill);
+
+/* On disk, absolute. */
+const char *subject_folder(const Compilation *c, const Skill *skill);
+
+/* Normalised text, with the BOM and line ends that the file was saved with; always UTF-8. */
+Slice text_as_saved(Arena *arena, const File *file, Slice text);
+
+/* Ends what is there, if anything, with a blank line. */
+void add_blank_line(Buffer *out);
+
+/* Adds a YAML scalar that reads back as exactly this string, in quotes only if it needs them. */
+void add_yaml_string(Buffer *out, Slice text);
+
+/* Prints one line to standard error, safely for a terminal. */
+void say(Arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
+
+#endif

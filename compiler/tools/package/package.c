@@ -1,0 +1,132 @@
+/* Zips each skill under a folder with its name, as hosts that take .skill files expect. */
+#include "compiler/tools/package/package.h"
+
+#include "compiler/support/disk.h"
+#include "compiler/support/path.h"
+#include "compiler/tools/package/zip.h"
+#include "runtime/host/target.h"
+
+#define PACKAGE_SUFFIX ".skill"
+#define PACKAGE_MODE 0644
+
+typedef struct {
+    const Skill *skill;
+    ARRAY(const Skill *) members; /* the skill, and those nested in its folder */
+    Slice path;                   /* under the output folder */
+    Slice zip;
+    const char *failure;
+} Package;
+
+typedef struct {
+    Compilation *c;
+    const char *output; /* from the library's root, if it is known; may begin with ../ */
+    ARRAY(Package) packages;
+} Packer;
+
+static bool is_earlier_output(const Packer *packer, const File *file) {
+    return packer->output && path_is_within(slice_of(file->path), slice_of(packer->output)) &&
+           slice_ends_with(slice_of(file->path), SLICE(PACKAGE_SUFFIX));
+}
+
+static ZipEntry entry_for(Arena *arena, const Skill *skill, const File *file) {
+    const char *path = file == skill_entry_file(skill)
+                           ? ARCHIVE_ENTRY_FILE
+                           : path_relative(arena, slice_of(skill->path), slice_of(file->path));
+    return (ZipEntry){path_join(arena, skill->name, slice_of(path)), file->bytes,
+                      file->flags & FILE_EXECUTABLE ? 0755 : 0644};
+}
+
+static void zip_package(Worker *worker, void *context, size_t index) {
+    const Packer *packer = context;
+    Package *package = &packer->packages.items[index];
+    Arena *scratch = &worker->scratch;
+    ZipEntries entries = {0};
+    FOR_EACH (const Skill *, member, package->members)
+        FOR_EACH (File *, file, (*member)->files)
+            if (!file_is_outside(*file) && !path_is_litter(slice_of((*file)->path)) &&
+                !is_earlier_output(packer, *file))
+                PUSH(scratch, entries, entry_for(scratch, package->skill, *file));
+    const char *failure = zip_write(scratch, &entries, &package->zip);
+    if (failure)
+        package->failure = arena_string(&worker->arena, slice_of(failure));
+    else
+        package->zip.data = arena_copy(&worker->arena, package->zip.data, package->zip.size);
+}
+
+/* A package holds the skills nested in it, so it shares their faults. */
+static void choose_packages(Packer *packer) {
+    Compilation *c = packer->c;
+    Package *all = NEW_ARRAY(c->arena, Package, c->skills.count);
+    bool *is_faulty = NEW_ARRAY(c->arena, bool, c->skills.count);
+    FOR_EACH (Skill *, skill, c->skills)
+        for (const Skill *holder = *skill; holder; holder = holder->outer) {
+            PUSH(c->arena, all[holder->index].members, *skill);
+            is_faulty[holder->index] |= (*skill)->is_faulty;
+        }
+    for (uint32_t i = 0; i < c->skills.count; i++) {
+        all[i].skill = c->skills.items[i];
+        c->left_out += all[i].skill->in_scope && is_faulty[i];
+        if (all[i].skill->in_scope && !is_faulty[i])
+            PUSH(c->arena, packer->packages, all[i]);
+    }
+}
+
+/* NAME.skill; skills that share a name keep their folders instead. */
+static void name_packages(Packer *packer) {
+    Arena *arena = packer->c->arena;
+    Map uses = {0}, taken = {0};
+    FOR_EACH (const Package, package, packer->packages) {
+        uint32_t *count = map_at(arena, &uses, package->skill->name);
+        *count = *count == NONE ? 1 : *count + 1;
+    }
+    FOR_EACH (Package, package, packer->packages) {
+        const Skill *skill = package->skill;
+        bool by_name = map_get(&uses, skill->name) == 1 || !skill->folder.size;
+        Slice stem = by_name ? skill->name : slice_of(skill->path);
+        package->path = slice_of(arena_format(arena, "%.*s" PACKAGE_SUFFIX, SLICE_ARGS(stem)));
+        uint32_t *claim = map_at(arena, &taken, package->path);
+        if (*claim != NONE)
+            package->failure =
+                arena_format(arena, "%s is also the package of %s", package->path.data,
+                             packer->c->skills.items[*claim]->path);
+        *claim = skill->index;
+    }
+}
+
+static void store_packages(const Packer *packer, const char *folder) {
+    Compilation *c = packer->c;
+    FOR_EACH (const Package, package, packer->packages)
+        if (package->failure && c->status == EXIT_OK)
+            compilation_fail(c, EXIT_BAD_INPUT, "cannot package %s: %s", package->skill->path,
+                             package->failure);
+    Target target = {.path = folder};
+    for (int writing = 0; writing <= 1; writing++)
+        FOR_EACH (const Package, package, packer->packages) {
+            if (c->status != EXIT_OK)
+                break;
+            Standing standing =
+                writing ? target_write(&target, package->path, package->zip, PACKAGE_MODE, true)
+                        : target_inspect(&target, package->path, package->zip, PACKAGE_MODE);
+            if (standing >= STANDING_OBSTACLE)
+                compilation_fail(c, standing == STANDING_FAILURE ? EXIT_IO : EXIT_BAD_INPUT, "%s",
+                                 buffer_string(&target.failure));
+        }
+    target_close(&target);
+}
+
+uint32_t write_packages(Compilation *c, const char *folder) {
+    Packer packer = {.c = c};
+    const char *output = real_path(c->arena, folder);
+    if (output && c->tree.root_path)
+        packer.output = path_relative(c->arena, slice_of(c->tree.root_path), slice_of(output));
+    choose_packages(&packer);
+    if (!packer.packages.count) {
+        compilation_fail(c, EXIT_BAD_INPUT,
+                         "every skill has errors, so there is nothing to package");
+        return 0;
+    }
+    name_packages(&packer);
+    pool_run(c->pool, packer.packages.count, zip_package, &packer);
+    store_packages(&packer, folder);
+    return c->status == EXIT_OK ? packer.packages.count : 0;
+}

@@ -1,0 +1,35 @@
+/* One HTML page being written. Whatever is put in through `put` stays text. */
+#ifndef COMPILER_TOOLS_SITE_PAGE_H
+#define COMPILER_TOOLS_SITE_PAGE_H
+
+#include "compiler/tools/site/plan.h"
+
+typedef struct {
+    const Plan *plan;
+    Reader *reader;
+    Arena *arena;
+    const char *path; /* in the site */
+    Buffer html;
+} Page;
+
+/* Like printf with only %s, %.*s and %u, and every string is escaped: markup is in the format. */
+void put(Page *page, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* The frame that all pages share. `title` may be NULL. */
+void page_begin(Page *page, const char *title, const char *description);
+void page_end(Page *page);
+
+/* Each gives a string that lives as long as the page. URLs are relative, and percent-encoded. */
+const char *url_to(const Page *page, const char *path);
+const char *url_with_fragment(const Page *page, const char *path, Slice fragment);
+const char *url_encoded(const Page *page, Slice text);
+const char *grouped(const Page *page, uint64_t number);                   /* 12,345 */
+const char *counted(const Page *page, uint64_t number, const char *noun); /* 2 files */
+
+/* What stands after the # in an atom's id, decoded: the id of its element. */
+Slice atom_anchor(const Page *page, uint32_t atom);
+
+/* A link to a skill's page, with its name. */
+void put_skill_link(Page *page, uint32_t skill);
+
+#endif

@@ -1,0 +1,134 @@
+#include "compiler/tools/site/plan.h"
+
+#include "compiler/support/path.h"
+#include "compiler/tools/site/assets.h"
+#include "compiler/tools/site/discovery.h"
+#include "formats/text/utf8.h"
+#include "runtime/host/extract.h"
+
+#include <utf8proc.h>
+
+#define MAX_COMPONENT_SIZE 100
+#define PICTURE_EXTENSIONS "png jpg jpeg gif webp avif"
+
+typedef struct {
+    Arena *arena;
+    Reader *reader;
+    Plan *plan;
+    Map taken; /* paths in the site, to the last number tried after each */
+} Planner;
+
+/* Lower-case letters, digits and dashes: no host hides such a name, runs it or folds it. */
+static void add_component(Buffer *out, Slice name) {
+    size_t start = out->size;
+    name = utf8_truncate(name, MAX_COMPONENT_SIZE);
+    for (size_t at = 0; at < name.size;) {
+        int32_t code = utf8_next(name, &at);
+        utf8proc_category_t category = utf8proc_category(code);
+        if ((category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_LO) ||
+            category == UTF8PROC_CATEGORY_ND)
+            utf8_add(out, utf8proc_tolower(code));
+        else if (out->size > start)
+            buffer_add_byte(out, '-');
+    }
+    buffer_add_repeated(out, 'x', out->size == start);
+}
+
+static Slice tame_path(Arena *arena, Slice folder, Slice path) {
+    Buffer tame = arena_buffer(arena);
+    buffer_add(&tame, folder);
+    while (path.size) {
+        buffer_add_byte(&tame, '/');
+        add_component(&tame, slice_take(&path, '/'));
+    }
+    return buffer_slice(&tame);
+}
+
+/* Numbers the stem if it is taken. Only files have a dot, so none can clash with a folder. */
+static const char *claim(Planner *p, Slice stem, const char *ending) {
+    Slice wanted = slice_of(arena_format(p->arena, "%.*s%s", SLICE_ARGS(stem), ending));
+    Slice path = wanted;
+    while (map_get(&p->taken, path) != NONE)
+        path = slice_of(arena_format(p->arena, "%.*s-%u%s", SLICE_ARGS(stem),
+                                     ++*map_at(p->arena, &p->taken, wanted), ending));
+    *map_at(p->arena, &p->taken, path) = 1;
+    PUSH(p->arena, p->plan->outputs, path.data);
+    return path.data;
+}
+
+static void plan_skill(Planner *p, uint32_t index) {
+    SiteSkill *skill = &p->plan->skills[index];
+    skill->record = reader_skill(p->reader, index);
+    Slice id = slice_of(skill->record.id);
+    Slice folder = tame_path(p->arena, SLICE("skills"), slice_is(id, ".") ? SLICE("") : id);
+    skill->page = claim(p, folder, "/index.html");
+}
+
+static void plan_archive(Planner *p, uint32_t index) {
+    SiteSkill *skill = &p->plan->skills[index];
+    Slice name = slice_of(skill->record.name);
+    if (skill->listed_as == index)
+        skill->archive =
+            claim(p, slice_of(path_join(p->arena, SLICE(DISCOVERY_FOLDER), name)), ".zip");
+    else
+        skill->archive =
+            claim(p, tame_path(p->arena, path_folder(slice_of(skill->page)), name), ".zip");
+}
+
+static void place_file(Planner *p, SiteFile *file, const SiteSkill *skill) {
+    Slice local = slice_of(file->record.path), extension = path_extension(local);
+    if (site_file_is_outside(file))
+        local = slice_of(path_join(p->arena, SLICE("linked"), slice_of(file->path)));
+    Slice stem = tame_path(p->arena, path_folder(slice_of(skill->page)), local);
+    file->page = claim(p, stem, ".html");
+    if (extension.size && slice_is_any(extension, PICTURE_EXTENSIONS)) {
+        Buffer ending = arena_buffer(p->arena);
+        buffer_add_byte(&ending, '.');
+        add_component(&ending, extension);
+        file->image = claim(p, stem, buffer_string(&ending));
+    }
+}
+
+static void plan_file(Planner *p, uint32_t index) {
+    Plan *plan = p->plan;
+    SiteFile *file = &plan->files[index];
+    file->record = reader_file(p->reader, index);
+    SiteSkill *skill = &plan->skills[file->record.skill];
+    Buffer path = arena_buffer(p->arena);
+    file_add_root_path(&path, skill->record.id, file->record.path);
+    file->path = buffer_string(&path);
+    for (uint32_t i = 0; i < file->record.atoms.count && reader_ok(p->reader); i++)
+        file->tokens += reader_atom(p->reader, file->record.atoms.first + i).tokens;
+
+    uint32_t *known = map_at(p->arena, &plan->files_by_path, slice_of(file->path));
+    if (*known == NONE || !site_file_is_outside(file))
+        *known = index;
+    if (index != skill->record.files.first) {
+        place_file(p, file, skill);
+        return;
+    }
+    file->page = skill->page;
+    skill->tokens = file->tokens;
+    *map_at(p->arena, &plan->files_by_path, path_folder(slice_of(file->path))) = index;
+}
+
+Plan *plan_site(Arena *arena, Reader *reader, const char *title) {
+    Plan *plan = NEW(arena, Plan);
+    *plan = (Plan){title, reader->info, .skills = NEW_ARRAY(arena, SiteSkill, reader->info.skills),
+                   .files = NEW_ARRAY(arena, SiteFile, reader->info.files)};
+    Planner p = {arena, reader, .plan = plan};
+    PUSH(arena, plan->outputs, CATALOG_PAGE);
+    PUSH(arena, plan->outputs, DISCOVERY_INDEX);
+    for (size_t i = 0; i < ASSET_COUNT; i++)
+        PUSH(arena, plan->outputs, assets[i].path);
+    for (uint32_t i = 0; i < plan->info.skills && reader_ok(reader); i++)
+        plan_skill(&p, i);
+    if (reader_ok(reader))
+        choose_listed_skills(arena, plan);
+    for (uint32_t i = 0; i < plan->info.skills && reader_ok(reader); i++)
+        plan_archive(&p, i);
+    for (uint32_t i = 0; i < plan->info.files && reader_ok(reader); i++)
+        plan_file(&p, i);
+    gather_relations(arena, reader, plan);
+    return plan;
+}

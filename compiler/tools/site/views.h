@@ -1,0 +1,30 @@
+/* The kinds of page, and the parts that they are made of. */
+#ifndef COMPILER_TOOLS_SITE_VIEWS_H
+#define COMPILER_TOOLS_SITE_VIEWS_H
+
+#include "compiler/tools/site/neighbourhood.h"
+#include "compiler/tools/site/page.h"
+
+void put_catalog_page(Page *page);
+void put_skill_page(Page *page, uint32_t index);
+void put_file_page(Page *page, uint32_t index);
+
+/* Links to the catalog for each folder above a skill, then to the skill if `with_skill`. */
+void put_breadcrumbs(Page *page, uint32_t skill, bool with_skill);
+
+/* A Markdown file as its atoms. */
+void put_document(Page *page, uint32_t index);
+
+/* Side panels for a Markdown file: its headings, and its tokens by kind. */
+void put_outline(Page *page, uint32_t index);
+void put_kinds(Page *page, uint32_t index);
+
+/* The skills around one, for a wide screen and for a narrow one. */
+void put_picture(Page *page, const Neighbourhood *found);
+void put_tree(Page *page, const Neighbourhood *found);
+
+/* Edges, both ways. */
+void put_skill_edges(Page *page, uint32_t skill);
+void put_atom_edges(Page *page, uint32_t atom);
+
+#endif

@@ -1,0 +1,34 @@
+/* Writes each piece of a brief into the draft, as Markdown or XML. Each ends with a newline. */
+#ifndef RUNTIME_BUNDLE_MARKUP_H
+#define RUNTIME_BUNDLE_MARKUP_H
+
+#include "runtime/bundle/hydrator.h"
+
+/* An atom as it is to be shown. */
+typedef struct {
+    const FileRecord *file;
+    uint32_t atom;
+    skillrt_level level;
+    uint32_t twin;        /* an atom in the text that has the same body, or NONE */
+    uint32_t contradicts; /* an atom in the text, or NONE */
+} Showing;
+
+/* Writes one or the other, by the format. */
+void write_either(Hydrator *h, const char *markdown, const char *xml);
+
+/* Plain text on one line, escaped as the format needs. */
+void write_inline(Hydrator *h, Slice text);
+void write_id(Hydrator *h, skillrt_ref ref);
+
+void write_skill_opening(Hydrator *h, uint32_t skill, uint32_t required_by, bool described);
+void write_file_heading(Hydrator *h, const FileRecord *file);
+void write_section_heading(Hydrator *h, const AtomRecord *atom, bool in_entry_file);
+void write_atom(Hydrator *h, const Showing *showing);
+
+/* One line of the list of what can be fetched by id. */
+void write_pointer(Hydrator *h, skillrt_ref ref);
+
+/* One line of the list of what is required and absent. */
+void write_absence(Hydrator *h, const skillrt_item *item);
+
+#endif

@@ -1,0 +1,77 @@
+#include "runtime/bundle/order.h"
+
+#include "runtime/artifact/edges.h"
+#include "runtime/bundle/plan.h"
+
+typedef struct {
+    uint32_t part;
+    Range edges; /* not followed yet */
+} Visit;
+
+/* Emits each part after those that its edges lead to. Chains can be long, so there is no recursion.
+ */
+typedef struct {
+    Hydrator *h;
+    Verb verb;
+    Direction direction;
+    Visit *stack;
+    uint32_t depth;
+    uint32_t *order, emitted;
+} Walk;
+
+static void enter(Walk *walk, uint32_t index) {
+    Hydrator *h = walk->h;
+    Part *part = &ITEMS(Part, h->parts)[index];
+    if (part->position == walk->verb + 1U)
+        return;
+    part->position = walk->verb + 1U; /* a mark, until the positions are known */
+    walk->stack[walk->depth++] = (Visit){
+        index, edges_with_verbs(h->context, part->record, walk->direction, walk->verb, walk->verb)};
+}
+
+static void walk_from(Walk *walk, uint32_t start) {
+    Hydrator *h = walk->h;
+    for (enter(walk, start); walk->depth;) {
+        Visit *visit = &walk->stack[walk->depth - 1];
+        if (!visit->edges.count) {
+            walk->order[walk->emitted++] = visit->part;
+            walk->depth--;
+            continue;
+        }
+        visit->edges.count--;
+        const EdgeRecord *edge = edge_toward(h->context, walk->direction, visit->edges.first++);
+        uint32_t next = h->part_of[walk->direction == OUTGOING ? edge->to : edge->from];
+        bool applies = edge->from_atom == NONE ||
+                       (state_of(h, (Thing){edge->from, edge->from_atom}) & STATE_PRESENT);
+        if (next && applies && edge->origin != ORIGIN_INFERRED)
+            enter(walk, next - 1);
+    }
+}
+
+void order_skills(Hydrator *h) {
+    uint32_t count = ITEM_COUNT(Part, h->parts);
+    Visit *stack =
+        buffer_extend(buffer_clear(&h->stack), count * (sizeof(Visit) + 2 * sizeof(uint32_t)));
+    if (!stack) {
+        context_out_of_memory(h->context);
+        return;
+    }
+    /* The second walk has the last word, so a `precedes` can never overrule a `requires`. */
+    Walk steps = {h, VERB_PRECEDES, INCOMING, stack, .order = (uint32_t *)(stack + count)};
+    Walk needs = {h, VERB_REQUIRES, OUTGOING, stack, .order = steps.order + count};
+    for (uint32_t i = 0; i < count; i++)
+        walk_from(&steps, i);
+    for (uint32_t i = 0; i < count; i++)
+        walk_from(&needs, steps.order[i]);
+    Part *parts = ITEMS(Part, h->parts);
+    for (uint32_t i = 0; i < count; i++)
+        parts[needs.order[i]].position = i + 1;
+
+    for (uint32_t i = 0; i < ITEM_COUNT(Piece, h->draft.pieces); i++) {
+        uint32_t *group = &ITEMS(Piece, h->draft.pieces)[i].group;
+        if (*group == GROUP_FIRST)
+            *group = 0;
+        else if (*group != GROUP_LAST)
+            *group = parts[h->part_of[*group] - 1].position;
+    }
+}

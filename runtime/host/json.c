@@ -1,0 +1,66 @@
+#include "runtime/host/json.h"
+
+#include "formats/text/utf8.h"
+#include "runtime/host/escape.h"
+
+json_t *json_from_slice(Slice text) {
+    if (utf8_valid_size(text) == text.size)
+        return json_stringn_nocheck(text.size ? text.data : "", text.size);
+    Buffer repaired = {0};
+    utf8_add_repaired(&repaired, text);
+    json_t *string = repaired.failed ? NULL : json_stringn_nocheck(repaired.data, repaired.size);
+    buffer_free(&repaired);
+    return string;
+}
+
+json_t *json_from_string(const char *string) {
+    return json_from_slice(slice_of(string));
+}
+
+static int append(const char *bytes, size_t size, void *out) {
+    buffer_append(out, bytes, size);
+    return 0;
+}
+
+static void add(Buffer *out, const json_t *value, size_t flags) {
+    if (!value || json_dump_callback(value, append, out, flags | JSON_COMPACT | JSON_ENCODE_ANY))
+        out->failed = true;
+}
+
+void json_add(Buffer *out, const json_t *value) {
+    add(out, value, JSON_REAL_PRECISION(6));
+}
+
+void json_add_new(Buffer *out, json_t *value) {
+    json_add(out, value);
+    json_decref(value);
+}
+
+void json_add_string(Buffer *out, const char *string) {
+    size_t plain = 0;
+    while (string[plain] >= ' ' && is_ascii(string[plain]) && !is_one_of(string[plain], "\"\\"))
+        plain++;
+    if (string[plain]) {
+        json_add_new(out, json_from_string(string));
+        return;
+    }
+    buffer_add_byte(out, '"');
+    buffer_append(out, string, plain);
+    buffer_add_byte(out, '"');
+}
+
+void json_add_exact(Buffer *out, const json_t *value) {
+    add(out, value, 0);
+}
+
+bool json_print(json_t *value) {
+    Buffer line = {0};
+    json_add(&line, value);
+    buffer_add_byte(&line, '\n');
+    bool whole = !line.failed;
+    if (whole)
+        print_text(buffer_slice(&line));
+    json_decref(value);
+    buffer_free(&line);
+    return whole;
+}

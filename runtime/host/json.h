@@ -1,0 +1,27 @@
+/* What both programs add to Jansson. */
+#ifndef RUNTIME_HOST_JSON_H
+#define RUNTIME_HOST_JSON_H
+
+#include "formats/base/buffer.h"
+
+#include <jansson.h>
+
+/* A JSON string from any bytes: those that are not UTF-8 become U+FFFD. */
+json_t *json_from_slice(Slice text);
+json_t *json_from_string(const char *string);
+
+/* Adds compact JSON. A NULL value, as Jansson gives when memory runs out, fails the buffer.
+ * The first rounds real numbers to six digits, which suits scores. */
+void json_add(Buffer *out, const json_t *value);
+void json_add_exact(Buffer *out, const json_t *value);
+
+/* Prints one line to standard output, and releases the value. False if memory ran out. */
+bool json_print(json_t *value);
+
+/* As json_add, and takes over the value. */
+void json_add_new(Buffer *out, json_t *value);
+
+/* As json_add of a string, but far quicker where nothing in it needs an escape. */
+void json_add_string(Buffer *out, const char *string);
+
+#endif

@@ -1,0 +1,49 @@
+/*
+ * An open artifact for a command. The first failure is kept and later reads give empty values, so
+ * a command can walk the library plainly and ask once, when it closes the reader.
+ */
+#ifndef RUNTIME_HOST_READER_H
+#define RUNTIME_HOST_READER_H
+
+#include "runtime/host/arguments.h"
+#include "runtime/skillrt.h"
+
+#include <jansson.h>
+
+typedef struct {
+    const Arguments *arguments;
+    const char *path;
+    skillrt_library *library;
+    skillrt_context *context;
+    skillrt_info info;
+    ExitStatus status; /* the failure has been printed */
+} Reader;
+
+/* Close the reader whether or not this succeeds. */
+bool reader_open(Reader *reader, const Arguments *arguments, const char *path, unsigned flags);
+ExitStatus reader_close(Reader *reader);
+
+/* Takes the status of a call on the context; false if it or an earlier one failed. */
+bool reader_check(Reader *reader, skillrt_status status);
+
+static inline bool reader_ok(const Reader *reader) {
+    return reader->status == EXIT_OK;
+}
+
+skillrt_skill reader_skill(Reader *reader, uint32_t index);
+skillrt_file reader_file(Reader *reader, uint32_t index);
+skillrt_atom reader_atom(Reader *reader, uint32_t index);
+skillrt_edge reader_edge(Reader *reader, uint32_t index);
+skillrt_edge reader_incoming(Reader *reader, uint32_t index);
+
+/* Each lives until the next call of the same function. */
+const char *reader_id(Reader *reader, skillrt_type type, uint32_t index);
+Slice reader_text(Reader *reader, skillrt_type type, uint32_t index, skillrt_level level);
+
+/* For json_decref; NULL on failure. Ends the life of the last reader_text. */
+json_t *reader_frontmatter(Reader *reader, uint32_t skill);
+
+/* The skill that an id names or lies in, or NONE. */
+uint32_t reader_find_skill(Reader *reader, const char *id);
+
+#endif

@@ -1,0 +1,262 @@
+#include "runtime/host/target.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define MAX_NAME_SIZE 255
+#define READ_SIZE 65536
+#define TEMPORARY_NAME_TRIES 1000
+#define OPEN_FOLDER (O_RDONLY | O_DIRECTORY | O_CLOEXEC)
+
+/* Where a file lies: `name` is valid until the next call on the target. */
+typedef struct {
+    int folder;
+    const char *name;
+} Spot;
+
+bool path_is_safe(Slice path) {
+    if (!path.size || slice_ends_with(path, SLICE("/")) || slice_find_byte(path, '\0') < path.size)
+        return false;
+    while (path.size) {
+        Slice name = slice_take(&path, '/');
+        if (!name.size || name.size > MAX_NAME_SIZE || slice_is_any(name, ". .. .git"))
+            return false;
+    }
+    return true;
+}
+
+static Slice folder_of(Slice path) {
+    while (path.size && path.data[--path.size] != '/')
+        continue;
+    return path;
+}
+
+static Standing describe(Target *target, Standing standing, Slice path, const char *cause) {
+    bool needs_slash = path.size && !slice_ends_with(slice_of(target->path), SLICE("/"));
+    buffer_format(buffer_clear(&target->failure), "%s%s%.*s: %s", target->path,
+                  needs_slash ? "/" : "", SLICE_ARGS(path), cause);
+    return standing;
+}
+
+static Standing describe_errno(Target *target, Slice path) {
+    return describe(target, STANDING_FAILURE, path, strerror(errno));
+}
+
+static const char *terminated(Target *target, Slice name) {
+    buffer_add(buffer_clear(&target->name), name);
+    return buffer_string(&target->name);
+}
+
+static void forget_folder(Target *target) {
+    if (target->has_folder)
+        close(target->folder);
+    target->has_folder = false;
+}
+
+/* The user named the root, so symlinks on the way to it are theirs to have. */
+static bool open_root(Target *target, bool make) {
+    if (target->is_open)
+        return true;
+    Slice path = slice_of(target->path);
+    for (size_t end = 1; make && end <= path.size; end++)
+        if ((end == path.size || path.data[end] == '/') &&
+            mkdir(terminated(target, slice_range(path, 0, end)), 0777) != 0 && errno != EEXIST &&
+            end == path.size)
+            return false;
+    target->root = open(target->path, OPEN_FOLDER);
+    return target->is_open = target->root >= 0;
+}
+
+static int open_child(int folder, const char *name, bool make) {
+    int child = openat(folder, name, OPEN_FOLDER | O_NOFOLLOW);
+    if (child < 0 && errno == ENOENT && make &&
+        (mkdirat(folder, name, 0777) == 0 || errno == EEXIST))
+        child = openat(folder, name, OPEN_FOLDER | O_NOFOLLOW);
+    return child;
+}
+
+static Standing explain_closed_way(Target *target, Spot spot, Slice path) {
+    int error = errno;
+    struct stat status;
+    if (fstatat(spot.folder, spot.name, &status, AT_SYMLINK_NOFOLLOW) != 0 ||
+        S_ISDIR(status.st_mode))
+        return describe(target, STANDING_FAILURE, path, strerror(error));
+    return describe(target, STANDING_OBSTACLE, path,
+                    S_ISLNK(status.st_mode) ? "is a symlink, and nothing is written through one"
+                                            : "is a file, where a folder is needed");
+}
+
+/* Opens a folder one component at a time. If it cannot, `standing` says why. */
+static bool enter(Target *target, Slice path, bool make, Standing *standing) {
+    if (target->has_folder && slice_equal(path, buffer_slice(&target->folder_path)))
+        return true;
+    forget_folder(target);
+    int folder = open_root(target, make) ? openat(target->root, ".", OPEN_FOLDER) : -1;
+    if (folder < 0 && (errno != ENOENT || make))
+        *standing = describe_errno(target, SLICE(""));
+    for (Slice rest = path; folder >= 0 && rest.size;) {
+        Slice name = slice_take(&rest, '/');
+        Spot spot = {folder, terminated(target, name)};
+        folder = open_child(spot.folder, spot.name, make);
+        if (folder < 0 && (errno != ENOENT || make))
+            *standing = explain_closed_way(
+                target, spot, slice_range(path, 0, (size_t)(name.data - path.data) + name.size));
+        close(spot.folder);
+    }
+    buffer_add(buffer_clear(&target->folder_path), path);
+    target->folder = folder;
+    return target->has_folder = folder >= 0;
+}
+
+static bool locate(Target *target, Slice path, bool make, Spot *spot, Standing *standing) {
+    *standing = STANDING_NOTHING;
+    if (!path_is_safe(path)) {
+        *standing = describe(target, STANDING_OBSTACLE, path, "is not a path that may be written");
+        return false;
+    }
+    Slice folder = folder_of(path);
+    if (!enter(target, folder, make, standing))
+        return false;
+    *spot = (Spot){target->folder,
+                   terminated(target, slice_from(path, folder.size + (folder.size > 0)))};
+    return true;
+}
+
+static bool read_spot(Spot spot, Buffer *out) {
+    int file = openat(spot.folder, spot.name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+    if (file < 0)
+        return false;
+    char block[READ_SIZE];
+    ssize_t got = 0;
+    while ((got = read(file, block, sizeof block)) > 0 || (got < 0 && errno == EINTR))
+        buffer_append(out, block, (size_t)MAX(got, 0));
+    int error = out->failed ? ENOMEM : errno;
+    close(file);
+    errno = error;
+    return got == 0 && !out->failed;
+}
+
+static Standing compare_bytes(Target *target, Spot spot, Slice path, Slice bytes) {
+    Buffer present = {0};
+    Standing standing = STANDING_SAME;
+    if (!read_spot(spot, &present))
+        standing = describe_errno(target, path);
+    else if (!slice_equal(buffer_slice(&present), bytes))
+        standing = describe(target, STANDING_DIFFERENT, path, "exists with other contents");
+    buffer_free(&present);
+    return standing;
+}
+
+static Standing inspect_spot(Target *target, Spot spot, Slice path, Slice bytes, unsigned mode) {
+    struct stat status;
+    if (fstatat(spot.folder, spot.name, &status, AT_SYMLINK_NOFOLLOW) != 0)
+        return errno == ENOENT ? STANDING_NOTHING : describe_errno(target, path);
+    if (!S_ISREG(status.st_mode))
+        return describe(target, STANDING_OBSTACLE, path,
+                        S_ISLNK(status.st_mode) ? "is a symlink, and nothing is written through one"
+                                                : "exists, and is not a regular file");
+    if ((uint64_t)status.st_size != bytes.size)
+        return describe(target, STANDING_DIFFERENT, path, "exists with other contents");
+    Standing standing = compare_bytes(target, spot, path, bytes);
+    if (standing == STANDING_SAME && ((status.st_mode ^ mode) & S_IXUSR))
+        return describe(target, STANDING_DIFFERENT, path, "exists with another mode");
+    return standing;
+}
+
+Standing target_inspect(Target *target, Slice path, Slice bytes, unsigned mode) {
+    Spot spot;
+    Standing standing;
+    if (!locate(target, path, false, &spot, &standing))
+        return standing;
+    return inspect_spot(target, spot, path, bytes, mode);
+}
+
+static int open_temporary(int folder, char *name, size_t size) {
+    for (unsigned attempt = 0; attempt < TEMPORARY_NAME_TRIES; attempt++) {
+        (void)snprintf(name, size, ".skillc-%ld-%u.tmp", (long)getpid(), attempt);
+        int file = openat(folder, name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+        if (file >= 0 || errno != EEXIST)
+            return file;
+    }
+    return -1;
+}
+
+static int fill(int file, Slice bytes, unsigned mode) {
+    while (bytes.size) {
+        ssize_t written = write(file, bytes.data, bytes.size);
+        if (written < 0 && errno != EINTR)
+            return errno;
+        bytes = slice_from(bytes, (size_t)MAX(written, 0));
+    }
+    return fchmod(file, (mode_t)mode) == 0 ? 0 : errno;
+}
+
+/* Renaming also spares whatever else is hard-linked to the old file. */
+static int write_spot(Spot spot, Slice bytes, unsigned mode) {
+    char temporary[64];
+    int file = open_temporary(spot.folder, temporary, sizeof temporary);
+    if (file < 0)
+        return errno;
+    int error = fill(file, bytes, mode);
+    if (close(file) != 0 && !error)
+        error = errno;
+    if (!error && renameat(spot.folder, temporary, spot.folder, spot.name) != 0)
+        error = errno;
+    if (error)
+        unlinkat(spot.folder, temporary, 0);
+    return error;
+}
+
+Standing target_write(Target *target, Slice path, Slice bytes, unsigned mode, bool replace) {
+    Spot spot;
+    Standing standing;
+    if (!locate(target, path, true, &spot, &standing))
+        return standing;
+    standing = inspect_spot(target, spot, path, bytes, mode);
+    if (standing != STANDING_NOTHING && !(standing == STANDING_DIFFERENT && replace))
+        return standing;
+    int error = write_spot(spot, bytes, mode);
+    return error ? describe(target, STANDING_FAILURE, path, strerror(error)) : STANDING_NOTHING;
+}
+
+static bool locate_regular_file(Target *target, Slice path, Spot *spot) {
+    Standing standing;
+    struct stat status;
+    return locate(target, path, false, spot, &standing) &&
+           fstatat(spot->folder, spot->name, &status, AT_SYMLINK_NOFOLLOW) == 0 &&
+           S_ISREG(status.st_mode);
+}
+
+bool target_read(Target *target, Slice path, Buffer *out) {
+    Spot spot;
+    return locate_regular_file(target, path, &spot) && read_spot(spot, out);
+}
+
+bool target_remove(Target *target, Slice path) {
+    Spot spot;
+    Standing standing;
+    if (!locate_regular_file(target, path, &spot))
+        return true;
+    if (unlinkat(spot.folder, spot.name, 0) != 0) {
+        describe_errno(target, path);
+        return false;
+    }
+    do
+        path = folder_of(path);
+    while (path.size && locate(target, path, false, &spot, &standing) &&
+           unlinkat(spot.folder, spot.name, AT_REMOVEDIR) == 0);
+    return true;
+}
+
+void target_close(Target *target) {
+    forget_folder(target);
+    if (target->is_open)
+        close(target->root);
+    buffer_free(&target->failure);
+    buffer_free(&target->folder_path);
+    buffer_free(&target->name);
+    *target = (Target){.path = target->path};
+}
