@@ -17,6 +17,32 @@ json_t *json_from_string(const char *string) {
     return json_from_slice(slice_of(string));
 }
 
+json_t *json_from_buffer(Buffer *text) {
+    json_t *string = text->failed ? NULL : json_from_slice(buffer_slice(text));
+    buffer_free(text);
+    return string;
+}
+
+const char *json_plain_string(const json_t *value) {
+    const char *string = json_string_value(value);
+    return string && strlen(string) == json_string_length(value) ? string : NULL;
+}
+
+static void discard(json_t **value) {
+    json_decref(*value);
+    *value = NULL;
+}
+
+void json_push(json_t **array, json_t *value) {
+    if (json_array_append_new(*array, value) != 0)
+        discard(array);
+}
+
+void json_put(json_t **object, const char *key, json_t *value) {
+    if (json_object_set_new_nocheck(*object, key, value) != 0)
+        discard(object);
+}
+
 static int append(const char *bytes, size_t size, void *out) {
     buffer_append(out, bytes, size);
     return 0;

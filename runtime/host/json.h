@@ -9,6 +9,14 @@
 /* A JSON string from any bytes: those that are not UTF-8 become U+FFFD. */
 json_t *json_from_slice(Slice text);
 json_t *json_from_string(const char *string);
+json_t *json_from_buffer(Buffer *text); /* frees it; NULL if it had failed */
+
+/* NULL unless it is a string that holds no NUL. */
+const char *json_plain_string(const json_t *value);
+
+/* Each takes over the value. If memory has run out, the array or object becomes NULL. */
+void json_push(json_t **array, json_t *value);
+void json_put(json_t **object, const char *key, json_t *value);
 
 /* Adds compact JSON. A NULL value, as Jansson gives when memory runs out, fails the buffer.
  * The first rounds real numbers to six digits, which suits scores. */

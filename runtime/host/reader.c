@@ -92,11 +92,19 @@ json_t *reader_frontmatter(Reader *reader, uint32_t skill) {
     return is_read ? json_loads(json, 0, NULL) : NULL;
 }
 
-uint32_t reader_find_skill(Reader *reader, const char *id) {
-    skillrt_ref ref;
-    if (!reader_check(reader, skillrt_find(reader->context, id, &ref)))
-        return NONE;
+uint32_t reader_owner(Reader *reader, skillrt_ref ref) {
     if (ref.type == SKILLRT_FILE)
         return reader_file(reader, ref.index).skill;
     return ref.type == SKILLRT_ATOM ? reader_atom(reader, ref.index).skill : ref.index;
+}
+
+const char *reader_why(Reader *reader, uint32_t skill) {
+    const char *why = NULL;
+    return reader_check(reader, skillrt_why(reader->context, skill, &why)) ? why : "";
+}
+
+uint32_t reader_find_skill(Reader *reader, const char *id) {
+    skillrt_ref ref;
+    bool is_found = reader_check(reader, skillrt_find(reader->context, id, &ref));
+    return is_found ? reader_owner(reader, ref) : NONE;
 }

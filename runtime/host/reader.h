@@ -43,6 +43,12 @@ Slice reader_text(Reader *reader, skillrt_type type, uint32_t index, skillrt_lev
 /* For json_decref; NULL on failure. Ends the life of the last reader_text. */
 json_t *reader_frontmatter(Reader *reader, uint32_t skill);
 
+/* The skill that something is, or lies in. */
+uint32_t reader_owner(Reader *reader, skillrt_ref ref);
+
+/* As skillrt_why. */
+const char *reader_why(Reader *reader, uint32_t skill);
+
 /* The skill that an id names or lies in, or NONE. */
 uint32_t reader_find_skill(Reader *reader, const char *id);
 

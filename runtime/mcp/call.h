@@ -2,8 +2,8 @@
 #ifndef RUNTIME_MCP_CALL_H
 #define RUNTIME_MCP_CALL_H
 
-#include "runtime/mcp/edition.h"
-#include "runtime/skillq/output.h"
+#include "runtime/host/json.h"
+#include "runtime/mcp/snapshot.h"
 
 typedef enum {
     RPC_PARSE_ERROR = -32700,
@@ -19,11 +19,11 @@ typedef struct {
     skillrt_query view; /* the filters */
     uint64_t budget;    /* of a bundle whose caller names none */
     const char *folder; /* absolute; where skills' files are written, or NULL */
-} Settings;
+} ServerSettings;
 
 typedef struct {
-    const Settings *settings;
-    Edition *edition;
+    const ServerSettings *settings;
+    Snapshot *snapshot;
     const json_t *params; /* an object, or NULL */
     bool is_stateless;    /* the request is of the era that has no handshake */
     json_t *error;        /* the protocol's error object, once the call has failed */
@@ -38,13 +38,7 @@ json_t *call_fail(Call *call, RpcError code, const char *format, ...) PRINTF_LIK
 /* A parameter that must be a string; NULL after failing the call. */
 const char *call_string(Call *call, const char *name);
 
-/* NULL unless it is a string that holds no NUL. */
-const char *plain_string(const json_t *value);
-
 /* As much of a client's text as is worth repeating in a message. */
 Slice excerpt(Slice text);
-
-/* Frees the buffer. NULL if it had failed. */
-json_t *json_from_buffer(Buffer *text);
 
 #endif

@@ -12,10 +12,10 @@ typedef struct {
     uint32_t count;
 } Match;
 
-static Match match_skill(const Edition *edition, Slice written) {
+static Match match_skill(const Snapshot *snapshot, Slice written) {
     Match match = {NONE, 0};
-    for (uint32_t i = 0; i < edition->reader.info.skills; i++) {
-        const Listed *skill = &edition->skills[i];
+    for (uint32_t i = 0; i < snapshot->reader.info.skills; i++) {
+        const SnapshotSkill *skill = &snapshot->skills[i];
         if (skill->is_visible && slice_equal(skill->id, written))
             return (Match){i, 1};
         if (skill->is_visible && slice_equal(skill->name, written) && match.count++ == 0)
@@ -25,31 +25,32 @@ static Match match_skill(const Edition *edition, Slice written) {
 }
 
 /* A skill's path may itself hold `:`, `#` or `%`. `inner` gets what follows the skill. */
-static Match match_start(const Edition *edition, Slice id, Slice *inner) {
-    Match match = match_skill(edition, id);
+static Match match_start(const Snapshot *snapshot, Slice id, Slice *inner) {
+    Match match = match_skill(snapshot, id);
     if (match.count)
         return match;
     Slice written = id_split(id).skill;
     *inner = slice_from(id, written.size);
     Buffer decoded = {0};
     percent_decode(&decoded, written);
-    match = match_skill(edition, written);
+    match = match_skill(snapshot, written);
     if (!match.count)
-        match = match_skill(edition, buffer_slice(&decoded));
+        match = match_skill(snapshot, buffer_slice(&decoded));
     buffer_free(&decoded);
     return match;
 }
 
-static bool find_inside(Edition *edition, uint32_t skill, Slice inner, skillrt_ref *ref) {
+static bool find_inside(Snapshot *snapshot, uint32_t skill, Slice inner, skillrt_ref *ref) {
     Buffer id = {0};
-    id_add_file(&id, edition->skills[skill].id, SLICE(""));
+    id_add_file(&id, snapshot->skills[skill].id, SLICE(""));
     buffer_add(&id, inner);
     const char *text = buffer_string(&id);
     skillrt_status status =
-        id.failed ? SKILLRT_NO_MEMORY : skillrt_find(edition->reader.context, text, ref);
+        id.failed ? SKILLRT_NO_MEMORY : skillrt_find(snapshot->reader.context, text, ref);
     buffer_free(&id);
     return status != SKILLRT_NOT_FOUND && status != SKILLRT_AMBIGUOUS &&
-           reader_check(&edition->reader, status) && edition_owner(edition, *ref) == skill;
+           reader_check(&snapshot->reader, status) &&
+           reader_owner(&snapshot->reader, *ref) == skill;
 }
 
 typedef struct {
@@ -88,7 +89,7 @@ static Nearest nearest_to(Slice written) {
 }
 
 /* Where spelling is no help, an invented id is still a good query. */
-static void offer_by_meaning(Nearest *nearest, Edition *edition, const skillrt_query *view) {
+static void offer_by_meaning(Nearest *nearest, Snapshot *snapshot, const skillrt_query *view) {
     Buffer text = {0};
     buffer_add(&text, nearest->written);
     skillrt_query query = *view;
@@ -97,82 +98,84 @@ static void offer_by_meaning(Nearest *nearest, Edition *edition, const skillrt_q
     query.skip_stages = SKILLRT_STAGE_CLOSE;
     const skillrt_hit *const *hits = NULL;
     size_t count = 0;
-    reader_check(&edition->reader, skillrt_search(edition->reader.context, &query, &hits, &count));
+    reader_check(&snapshot->reader,
+                 skillrt_search(snapshot->reader.context, &query, &hits, &count));
     for (size_t i = 0; i < count; i++)
-        if (edition_shows(edition, hits[i]->skill))
+        if (snapshot_shows(snapshot, hits[i]->skill))
             offer(nearest, (skillrt_ref){SKILLRT_SKILL, hits[i]->skill}, 0);
     buffer_free(&text);
 }
 
-static Nearest nearest_skills(Edition *edition, const skillrt_query *view, Slice written) {
+static Nearest nearest_skills(Snapshot *snapshot, const skillrt_query *view, Slice written) {
     Nearest nearest = nearest_to(written);
-    for (uint32_t i = 0; i < edition->reader.info.skills; i++) {
-        if (!edition_shows(edition, i))
+    for (uint32_t i = 0; i < snapshot->reader.info.skills; i++) {
+        if (!snapshot_shows(snapshot, i))
             continue;
-        size_t to_name = distance_to(&nearest, edition->skills[i].name);
-        size_t to_id = distance_to(&nearest, edition->skills[i].id);
+        size_t to_name = distance_to(&nearest, snapshot->skills[i].name);
+        size_t to_id = distance_to(&nearest, snapshot->skills[i].id);
         offer(&nearest, (skillrt_ref){SKILLRT_SKILL, i}, MIN(to_name, to_id));
     }
     if (!nearest.count)
-        offer_by_meaning(&nearest, edition, view);
+        offer_by_meaning(&nearest, snapshot, view);
     return nearest;
 }
 
-static Nearest nearest_inside(Edition *edition, uint32_t skill, Slice inner) {
-    skillrt_skill record = reader_skill(&edition->reader, skill);
+static Nearest nearest_inside(Snapshot *snapshot, uint32_t skill, Slice inner) {
+    skillrt_skill record = reader_skill(&snapshot->reader, skill);
     skillrt_type type = id_split(inner).fragment.data ? SKILLRT_ATOM : SKILLRT_FILE;
     skillrt_range range = type == SKILLRT_ATOM ? record.atoms : record.files;
     Nearest nearest = nearest_to(slice_from(inner, 1));
     for (uint32_t i = range.first; i - range.first < range.count; i++) {
-        Slice id = slice_of(reader_id(&edition->reader, type, i));
+        Slice id = slice_of(reader_id(&snapshot->reader, type, i));
         Slice candidate = slice_from(id, id_split(id).skill.size + 1);
         offer(&nearest, (skillrt_ref){type, i}, distance_to(&nearest, candidate));
     }
     return nearest;
 }
 
-static void suggest(Edition *edition, Buffer *why, const Nearest *nearest) {
+static void suggest(Snapshot *snapshot, Buffer *why, const Nearest *nearest) {
     for (size_t i = 0; i < nearest->count; i++) {
         buffer_add_string(why, i ? ", " : " Nearest: ");
-        edition_add_id(edition, why, nearest->best[i].ref);
+        snapshot_add_id(snapshot, why, nearest->best[i].ref);
     }
     buffer_add_string(why, nearest->count ? "\n" : " ");
 }
 
-static void list_namesakes(Edition *edition, Buffer *why, uint32_t first) {
-    Slice name = edition->skills[first].name;
+static void list_namesakes(Snapshot *snapshot, Buffer *why, uint32_t first) {
+    Slice name = snapshot->skills[first].name;
     buffer_format(
         why, "Several skills are named '%.*s'. Use one of these ids:", SLICE_ARGS(excerpt(name)));
-    for (uint32_t i = first, count = 0; i < edition->reader.info.skills; i++)
-        if (edition_shows(edition, i) && slice_equal(edition->skills[i].name, name) &&
+    for (uint32_t i = first, count = 0; i < snapshot->reader.info.skills; i++)
+        if (snapshot_shows(snapshot, i) && slice_equal(snapshot->skills[i].name, name) &&
             count++ < MAX_NAMESAKES) {
             buffer_add_byte(why, '\n');
-            edition_add_id(edition, why, (skillrt_ref){SKILLRT_SKILL, i});
+            snapshot_add_id(snapshot, why, (skillrt_ref){SKILLRT_SKILL, i});
         }
 }
 
-static void explain(Edition *edition, const skillrt_query *view, Slice id, Match match,
+static void explain(Snapshot *snapshot, const skillrt_query *view, Slice id, Match match,
                     Buffer *why) {
     Slice skill = id_split(id).skill;
-    Nearest nearest = match.count ? nearest_inside(edition, match.skill, slice_from(id, skill.size))
-                                  : nearest_skills(edition, view, excerpt(skill));
+    Nearest nearest = match.count
+                          ? nearest_inside(snapshot, match.skill, slice_from(id, skill.size))
+                          : nearest_skills(snapshot, view, excerpt(skill));
     buffer_format(why, "Nothing has the id '%.*s'.", SLICE_ARGS(excerpt(id)));
-    suggest(edition, why, &nearest);
+    suggest(snapshot, why, &nearest);
     buffer_add_string(why, match.count
                                ? "Call get on the skill with level \"summary\" to list its ids."
                                : "Call search to find a skill.");
 }
 
-bool lookup_visible(Edition *edition, const skillrt_query *view, Slice id, skillrt_ref *ref,
+bool lookup_visible(Snapshot *snapshot, const skillrt_query *view, Slice id, skillrt_ref *ref,
                     Buffer *why) {
     Slice inner = {0};
-    Match match = match_start(edition, id, &inner);
+    Match match = match_start(snapshot, id, &inner);
     *ref = (skillrt_ref){SKILLRT_SKILL, match.skill};
-    if (match.count == 1 && (!inner.size || find_inside(edition, match.skill, inner, ref)))
+    if (match.count == 1 && (!inner.size || find_inside(snapshot, match.skill, inner, ref)))
         return true;
     if (why && match.count > 1)
-        list_namesakes(edition, why, match.skill);
+        list_namesakes(snapshot, why, match.skill);
     else if (why)
-        explain(edition, view, id, match, why);
+        explain(snapshot, view, id, match, why);
     return false;
 }

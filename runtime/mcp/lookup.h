@@ -5,10 +5,10 @@
 #ifndef RUNTIME_MCP_LOOKUP_H
 #define RUNTIME_MCP_LOOKUP_H
 
-#include "runtime/mcp/edition.h"
+#include "runtime/mcp/snapshot.h"
 
 /* Takes what skillrt_find takes. If it fails and `why` is not NULL, adds the nearest ids there. */
-bool lookup_visible(Edition *edition, const skillrt_query *view, Slice id, skillrt_ref *ref,
+bool lookup_visible(Snapshot *snapshot, const skillrt_query *view, Slice id, skillrt_ref *ref,
                     Buffer *why);
 
 #endif

@@ -5,12 +5,12 @@
 #ifndef RUNTIME_MCP_MATERIALIZE_H
 #define RUNTIME_MCP_MATERIALIZE_H
 
-#include "runtime/mcp/edition.h"
+#include "runtime/mcp/snapshot.h"
 
 /* Writes what is missing of a skill and its visible prerequisites, and overwrites nothing. The
  * note gets the skill's folder, or why there is none. */
-bool materialize(Edition *edition, const char *folder, uint32_t skill, Buffer *note);
+bool materialize(Snapshot *snapshot, const char *folder, uint32_t skill, Buffer *note);
 
-void add_materialized_path(Edition *edition, const char *folder, uint32_t file, Buffer *out);
+void add_materialized_path(Snapshot *snapshot, const char *folder, uint32_t file, Buffer *out);
 
 #endif

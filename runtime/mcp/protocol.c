@@ -102,7 +102,7 @@ static bool choose_era(const Session *session, Call *call, unsigned traits) {
     if (!named && !(traits & ONLY_STATELESS) &&
         (session->has_handshake || traits & BEFORE_HANDSHAKE))
         return true;
-    const char *version = plain_string(named);
+    const char *version = json_plain_string(named);
     call->is_stateless = version && !has_handshake(version);
     if (call->is_stateless && strcmp(version, STATELESS_VERSION) != 0)
         refuse_version(call, version);

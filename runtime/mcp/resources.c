@@ -1,7 +1,9 @@
 #include "runtime/mcp/resources.h"
 
 #include "formats/artifact/ids.h"
+#include "formats/text/utf8.h"
 
+#include <nettle/base64.h>
 #include <stdlib.h>
 
 /* What the extension obliges every host to accept. */
@@ -24,18 +26,18 @@ static bool ends_with_name(Slice id, Slice name) {
            (id.size == name.size || id.data[id.size - name.size - 1] == '/');
 }
 
-static bool may_serve(Edition *edition, uint32_t index) {
-    const Listed *skill = &edition->skills[index];
-    return skill->is_visible && reader_skill(&edition->reader, index).meets_spec &&
+static bool may_serve(Snapshot *snapshot, uint32_t index) {
+    const SnapshotSkill *skill = &snapshot->skills[index];
+    return skill->is_visible && reader_skill(&snapshot->reader, index).meets_spec &&
            is_portable_name(skill->name) &&
            (slice_is(skill->id, ".") || ends_with_name(skill->id, skill->name));
 }
 
 /* A URI must end its skill's folder with the name, so a skill at the root lends all its own. */
-static Slice root_name(Edition *edition) {
-    for (uint32_t i = 0; i < edition->reader.info.skills; i++)
-        if (slice_is(edition->skills[i].id, ".") && may_serve(edition, i))
-            return edition->skills[i].name;
+static Slice root_name(Snapshot *snapshot) {
+    for (uint32_t i = 0; i < snapshot->reader.info.skills; i++)
+        if (slice_is(snapshot->skills[i].id, ".") && may_serve(snapshot, i))
+            return snapshot->skills[i].name;
     return SLICE("");
 }
 
@@ -47,20 +49,20 @@ static void add_folder(Buffer *path, Slice folder) {
 }
 
 /* Paths get their addresses later, since the buffer still moves. */
-static void add_files(Resources *resources, Edition *edition, uint32_t skill, Slice root) {
-    skillrt_range files = reader_skill(&edition->reader, skill).files;
-    for (uint32_t i = 0; i < files.count && resources->count < edition->reader.info.files; i++) {
-        Slice local = slice_of(reader_file(&edition->reader, files.first + i).path);
+static void add_files(Resources *resources, Snapshot *snapshot, uint32_t skill, Slice root) {
+    skillrt_range files = reader_skill(&snapshot->reader, skill).files;
+    for (uint32_t i = 0; i < files.count && resources->count < snapshot->reader.info.files; i++) {
+        Slice local = slice_of(reader_file(&snapshot->reader, files.first + i).path);
         if (slice_starts_with(local, SLICE("../")))
             continue;
         size_t start = resources->paths.size;
         add_folder(&resources->paths, root);
-        add_folder(&resources->paths, edition->skills[skill].id);
+        add_folder(&resources->paths, snapshot->skills[skill].id);
         buffer_add(&resources->paths, i == 0 ? SLICE(ENTRY_NAME) : local);
         resources->items[resources->count++] =
             (Resource){.path.size = resources->paths.size - start,
                        .file = files.first + i,
-                       .skill = i == 0 && may_serve(edition, skill) ? skill : NONE};
+                       .skill = i == 0 && may_serve(snapshot, skill) ? skill : NONE};
     }
 }
 
@@ -111,28 +113,28 @@ static bool keep_served(Resources *resources, Reader *reader) {
     return true;
 }
 
-static bool gather(Resources *resources, Edition *edition) {
-    Slice root = root_name(edition);
-    for (uint32_t skill = 0; skill < edition->reader.info.skills; skill++)
-        if (edition_shows(edition, skill))
-            add_files(resources, edition, skill, root);
+static bool gather(Resources *resources, Snapshot *snapshot) {
+    Slice root = root_name(snapshot);
+    for (uint32_t skill = 0; skill < snapshot->reader.info.skills; skill++)
+        if (snapshot_shows(snapshot, skill))
+            add_files(resources, snapshot, skill, root);
     if (resources->paths.failed)
         return false;
     sort_by_path(resources);
-    return keep_served(resources, &edition->reader);
+    return keep_served(resources, &snapshot->reader);
 }
 
-ResourceSpan resources_of(Edition *edition) {
-    Reader *reader = &edition->reader;
-    if (!edition->resources) {
+ResourceSpan resources_of(Snapshot *snapshot) {
+    Reader *reader = &snapshot->reader;
+    if (!snapshot->resources) {
         Resources *resources = calloc(1, sizeof *resources + reader->info.files * sizeof(Resource));
-        bool is_whole = resources && gather(resources, edition);
+        bool is_whole = resources && gather(resources, snapshot);
         if (reader_check(reader, is_whole ? SKILLRT_OK : SKILLRT_NO_MEMORY))
-            edition->resources = resources;
+            snapshot->resources = resources;
         else
             resources_free(resources);
     }
-    return edition->resources ? span_of(edition->resources) : (ResourceSpan){0};
+    return snapshot->resources ? span_of(snapshot->resources) : (ResourceSpan){0};
 }
 
 void resources_free(Resources *resources) {
@@ -159,13 +161,15 @@ ResourceSpan resources_under(ResourceSpan span, Slice prefix) {
     return (ResourceSpan){first, end};
 }
 
-void uri_add(Buffer *out, Slice path) {
-    buffer_add(out, SLICE(URI_SCHEME));
+json_t *uri_json(Slice path) {
+    Buffer uri = {0};
+    buffer_add(&uri, SLICE(URI_SCHEME));
     for (size_t i = 0; i < path.size; i++)
         if (ascii_is_alnum(path.data[i]) || is_one_of(path.data[i], "-._~/"))
-            buffer_add_byte(out, path.data[i]);
+            buffer_add_byte(&uri, path.data[i]);
         else
-            buffer_format(out, "%%%02X", (unsigned char)path.data[i]);
+            buffer_format(&uri, "%%%02X", (unsigned char)path.data[i]);
+    return json_from_buffer(&uri);
 }
 
 bool uri_add_path(Buffer *out, Slice uri) {
@@ -173,4 +177,61 @@ bool uri_add_path(Buffer *out, Slice uri) {
         return false;
     percent_decode(out, slice_from(uri, sizeof URI_SCHEME - 1));
     return true;
+}
+
+static const struct {
+    const char *extensions, *type;
+} media_types[] = {
+    {"md markdown", "text/markdown"},
+    {"txt", "text/plain"},
+    {"html htm", "text/html"},
+    {"css", "text/css"},
+    {"csv", "text/csv"},
+    {"js mjs cjs", "text/javascript"},
+    {"py", "text/x-python"},
+    {"sh bash", "text/x-shellscript"},
+    {"json", "application/json"},
+    {"yaml yml", "application/yaml"},
+    {"toml", "application/toml"},
+    {"xml", "application/xml"},
+    {"sql", "application/sql"},
+    {"pdf", "application/pdf"},
+    {"zip", "application/zip"},
+    {"png", "image/png"},
+    {"jpg jpeg", "image/jpeg"},
+    {"gif", "image/gif"},
+    {"webp", "image/webp"},
+    {"svg", "image/svg+xml"},
+};
+
+bool is_text(Slice bytes) {
+    return utf8_valid_size(bytes) == bytes.size && slice_find_byte(bytes, '\0') == bytes.size;
+}
+
+const char *media_type(Slice path) {
+    size_t start = path.size;
+    while (start && !is_one_of(path.data[start - 1], "./"))
+        start--;
+    for (size_t i = 0; start && path.data[start - 1] == '.' && i < COUNT_OF(media_types); i++)
+        if (slice_is_any(slice_from(path, start), media_types[i].extensions))
+            return media_types[i].type;
+    return NULL;
+}
+
+static json_t *base64_json(Slice bytes) {
+    Buffer encoded = {0};
+    char *digits = buffer_extend(&encoded, BASE64_ENCODE_RAW_LENGTH(bytes.size));
+    if (digits)
+        base64_encode_raw(digits, bytes.size, (const uint8_t *)bytes.data);
+    return json_from_buffer(&encoded);
+}
+
+json_t *contents_json(Slice path, Slice bytes) {
+    bool as_text = is_text(bytes);
+    const char *type = media_type(path);
+    if (!type)
+        type = as_text ? "text/plain" : "application/octet-stream";
+    return json_pack("{so ss so}", "uri", uri_json(path), "mimeType", type,
+                     as_text ? "text" : "blob",
+                     as_text ? json_from_slice(bytes) : base64_json(bytes));
 }

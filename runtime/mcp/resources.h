@@ -2,7 +2,8 @@
 #ifndef RUNTIME_MCP_RESOURCES_H
 #define RUNTIME_MCP_RESOURCES_H
 
-#include "runtime/mcp/edition.h"
+#include "runtime/host/json.h"
+#include "runtime/mcp/snapshot.h"
 
 #define URI_SCHEME "skill://"
 #define ENTRY_NAME "SKILL.md"
@@ -19,8 +20,8 @@ typedef struct {
 
 typedef struct Resources Resources;
 
-/* All of them, by path; none if the reader fails. They live as long as the edition. */
-ResourceSpan resources_of(Edition *edition);
+/* All of them, by path; none if the reader fails. They live as long as the snapshot. */
+ResourceSpan resources_of(Snapshot *snapshot);
 void resources_free(Resources *resources);
 
 /* The first whose path is not before `path`; maybe the span's end. */
@@ -34,9 +35,18 @@ static inline Slice entry_folder(const Resource *entry) {
     return slice_range(entry->path, 0, entry->path.size - (sizeof ENTRY_NAME - 1));
 }
 
-void uri_add(Buffer *out, Slice path);
-
 /* Adds the path that a URI stands for. False if it has another scheme. */
 bool uri_add_path(Buffer *out, Slice uri);
+
+/* Whether the bytes are UTF-8 without a NUL. */
+bool is_text(Slice bytes);
+
+/* By the file's extension; NULL if that says nothing. */
+const char *media_type(Slice path);
+
+/* {"uri", "mimeType"} with "text", or with "blob" if the bytes would not survive as text. */
+json_t *contents_json(Slice path, Slice bytes);
+
+json_t *uri_json(Slice path);
 
 #endif

@@ -11,9 +11,9 @@
 
 typedef struct {
     const Arguments *arguments;
-    const Settings *settings;
+    const ServerSettings *settings;
     Watch watch;
-    Edition edition;
+    Snapshot snapshot;
     Transport transport;
     Session session;
 } Server;
@@ -21,14 +21,14 @@ typedef struct {
 static void follow_file(Server *server) {
     if (!watch_changed(&server->watch))
         return;
-    Edition next;
-    if (edition_open(&next, server->arguments, server->watch.path, &server->settings->view) !=
+    Snapshot next;
+    if (snapshot_open(&next, server->arguments, server->watch.path, &server->settings->view) !=
         EXIT_OK) {
         (void)fputs("skillq: still serving the previous artifact\n", stderr);
         return;
     }
-    edition_close(&server->edition);
-    server->edition = next;
+    snapshot_close(&server->snapshot);
+    server->snapshot = next;
 }
 
 static json_t *usable_id(const json_t *message) {
@@ -38,11 +38,11 @@ static json_t *usable_id(const json_t *message) {
 
 /* Takes over the result and the call's error. */
 static bool reply(Server *server, const json_t *request, Call *call, json_t *result) {
-    if (!reader_ok(&server->edition.reader))
+    if (!reader_ok(&server->snapshot.reader))
         call_fail(call, RPC_INTERNAL_ERROR, "the artifact cannot be read; the log says why");
     else if (!result && !call->error)
         call_fail(call, RPC_INTERNAL_ERROR, "out of memory");
-    server->edition.reader.status = EXIT_OK;
+    server->snapshot.reader.status = EXIT_OK;
     json_t *message =
         json_pack("{ss sO sO}", "jsonrpc", "2.0", "id", usable_id(request),
                   call->error ? "error" : "result", call->error ? call->error : result);
@@ -61,9 +61,9 @@ static bool wants_answer(const json_t *message) {
 static const char *envelope_fault(const json_t *message) {
     if (!json_is_object(message))
         return "a message must be one JSON object; batches are not part of the protocol";
-    if (!slice_is(slice_of(plain_string(json_object_get(message, "jsonrpc"))), "2.0"))
+    if (!slice_is(slice_of(json_plain_string(json_object_get(message, "jsonrpc"))), "2.0"))
         return "\"jsonrpc\" must be \"2.0\"";
-    if (!plain_string(json_object_get(message, "method")))
+    if (!json_plain_string(json_object_get(message, "method")))
         return "\"method\" must be a string";
     return json_is_null(usable_id(message)) ? "\"id\" must be a string or a number" : NULL;
 }
@@ -99,7 +99,7 @@ static json_t *parse_message(Transport *transport, Call *call) {
 
 /* False once the client has stopped listening. */
 static bool handle_message(Server *server) {
-    Call call = {.settings = server->settings, .edition = &server->edition};
+    Call call = {.settings = server->settings, .snapshot = &server->snapshot};
     json_t *message = parse_message(&server->transport, &call);
     bool is_open = true;
     if (wants_answer(message))
@@ -111,10 +111,10 @@ static bool handle_message(Server *server) {
     return is_open;
 }
 
-ExitStatus serve(const Arguments *arguments, const char *path, const Settings *settings) {
+ExitStatus serve(const Arguments *arguments, const char *path, const ServerSettings *settings) {
     Server server = {.arguments = arguments, .settings = settings, .watch.path = path};
     watch_changed(&server.watch);
-    ExitStatus status = edition_open(&server.edition, arguments, path, &settings->view);
+    ExitStatus status = snapshot_open(&server.snapshot, arguments, path, &settings->view);
     if (status != EXIT_OK)
         return status;
     /* A full quota must fail one write, not end the server. */
@@ -124,6 +124,6 @@ ExitStatus serve(const Arguments *arguments, const char *path, const Settings *s
     if (ferror(stdin))
         status = command_error(arguments, EXIT_IO, "cannot read requests: %s", strerror(errno));
     transport_free(&server.transport);
-    edition_close(&server.edition);
+    snapshot_close(&server.snapshot);
     return status;
 }

@@ -5,6 +5,6 @@
 #include "runtime/mcp/call.h"
 
 /* Serves the artifact at `path` until the client goes away. */
-ExitStatus serve(const Arguments *arguments, const char *path, const Settings *settings);
+ExitStatus serve(const Arguments *arguments, const char *path, const ServerSettings *settings);
 
 #endif

@@ -93,7 +93,7 @@ json_t *list_tools(Call *call) {
 
 static bool is_string_list(const json_t *value) {
     for (size_t i = 0; i < json_array_size(value); i++)
-        if (!plain_string(json_array_get(value, i)))
+        if (!json_plain_string(json_array_get(value, i)))
             return false;
     return json_is_array(value);
 }
@@ -104,7 +104,7 @@ static bool fits(const Parameter *parameter, const json_t *value) {
         return json_is_number(value) && number >= parameter->minimum && floor(number) >= number;
     if (parameter->type == TAKES_STRINGS)
         return is_string_list(value);
-    Slice text = slice_of(plain_string(value));
+    Slice text = slice_of(json_plain_string(value));
     return parameter->choices ? slice_is_any(text, parameter->choices) : slice_trim(text).size > 0;
 }
 
@@ -152,7 +152,7 @@ static json_t *text_block(Buffer *text) {
 }
 
 static json_t *run_tool(const Call *call, const Tool *tool, json_t *arguments) {
-    ToolCall use = {.settings = call->settings, .edition = call->edition, .arguments = arguments};
+    ToolCall use = {.settings = call->settings, .snapshot = call->snapshot, .arguments = arguments};
     bool succeeded = check_arguments(tool, arguments, &use.text) && tool->run(&use);
     json_t *content = json_array();
     json_push(&content, text_block(&use.text));
@@ -191,12 +191,12 @@ uint32_t tool_number(const ToolCall *call, const char *name, uint32_t otherwise)
 }
 
 bool tool_find(ToolCall *call, skillrt_ref *ref) {
-    return lookup_visible(call->edition, &call->settings->view, tool_string(call, "id"), ref,
+    return lookup_visible(call->snapshot, &call->settings->view, tool_string(call, "id"), ref,
                           &call->text);
 }
 
 void tool_add_description(ToolCall *call, uint32_t skill, size_t size) {
-    Slice whole = slice_trim(slice_of(reader_skill(&call->edition->reader, skill).description));
+    Slice whole = slice_trim(slice_of(reader_skill(&call->snapshot->reader, skill).description));
     Slice shown = utf8_truncate(whole, size);
     buffer_add(&call->text, SLICE(": "));
     for (size_t i = 0; i < shown.size; i++)

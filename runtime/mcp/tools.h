@@ -8,8 +8,8 @@ Handler list_tools, call_tool;
 
 /* One call of a tool. */
 typedef struct {
-    const Settings *settings;
-    Edition *edition;
+    const ServerSettings *settings;
+    Snapshot *snapshot;
     const json_t *arguments; /* they fit the tool's parameters */
     Buffer text;             /* the answer, or what is wrong */
     Buffer note;             /* about the answer; kept apart, so that a file's text stays exact */

@@ -5,13 +5,6 @@
 
 #include <poll.h>
 
-json_t *answer_json(json_t *id) {
-    json_t *answer = json_object();
-    if (id)
-        json_put(&answer, "id", json_incref(id));
-    return answer;
-}
-
 /* One that has closed its end has no further query to hold back. */
 static bool writer_may_wait(const JsonLines *lines) {
     struct pollfd input = {.fd = fileno(lines->file), .events = POLLIN};

@@ -11,16 +11,11 @@ extern const Option json_option[];
 void output_json(Reader *reader, json_t *value);
 void output_text(Reader *reader, Buffer *text);
 
-/* Takes over `item`. If memory has run out, the array becomes NULL, which output_json reports. */
-void json_push(json_t **array, json_t *item);
+/* Each prints a line of JSON. `id` is the query's in a batch, and NULL outside one. */
+void output_hits(Reader *reader, json_t *id, const skillrt_hit *const *hits, size_t count);
+void output_brief(Reader *reader, json_t *id, const skillrt_brief *brief);
 
-/* As skillrt_why; "" on failure. */
-const char *why_chosen(Reader *reader, uint32_t skill);
-
-/* {"id", "name", "path"} */
-json_t *skill_json(Reader *reader, uint32_t skill);
-
-/* Takes over `value`, and fails as json_push does. */
-void json_put(json_t **object, const char *key, json_t *value);
+/* This is for the host, not the model, so it also has the skills that only a person may invoke. */
+void output_skills(Reader *reader, const skillrt_query *view);
 
 #endif

@@ -5,6 +5,8 @@
 #include "runtime/host/json.h"
 #include "runtime/host/reader.h"
 
+#define DEFAULT_BUDGET 4000
+
 extern const Option view_options[];   /* which skills may be seen */
 extern const Option search_options[]; /* how they are found */
 extern const Option budget_options[];
@@ -29,8 +31,5 @@ typedef void Answer(Reader *reader, const Request *request, json_t *id);
 
 /* Opens the first operand, and answers the second or each line of --batch. */
 ExitStatus answer_queries(const Arguments *arguments, Answer *answer);
-
-/* An object to put an answer in: empty, or with the batch's "id". */
-json_t *answer_json(json_t *id);
 
 #endif

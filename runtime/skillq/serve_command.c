@@ -6,8 +6,6 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-#define DEFAULT_BUDGET 4000
-
 static const Option options[] = {
     {"--budget", NULL, "TOKENS",
      "the size of a bundle, unless the model names one (default: 4000)"},
@@ -46,9 +44,10 @@ static ExitStatus run(const Arguments *arguments) {
     ExitStatus status = request_parse(&request, arguments);
     if (status == EXIT_OK && given)
         status = locate_folder(arguments, slice_of(given), &folder);
-    Settings settings = {.view = request.query,
-                         .budget = request.budget.tokens ? request.budget.tokens : DEFAULT_BUDGET,
-                         .folder = given ? buffer_string(&folder) : NULL};
+    ServerSettings settings = {.view = request.query,
+                               .budget =
+                                   request.budget.tokens ? request.budget.tokens : DEFAULT_BUDGET,
+                               .folder = given ? buffer_string(&folder) : NULL};
     if (status == EXIT_OK)
         status = serve(arguments, arguments->operands[0], &settings);
     buffer_free(&folder);

@@ -1,9 +1,41 @@
-/* The tool `bundle`: what to read for a task, within a budget. */
+/* The tools that take a task: `search` lists the skills that match, `bundle` gives their text. */
 #include "runtime/mcp/lookup.h"
 #include "runtime/mcp/materialize.h"
 #include "runtime/mcp/tools.h"
 
 #include <stdlib.h>
+
+#define DEFAULT_LIMIT 10
+#define MAX_LIMIT 100
+#define DESCRIPTION_SIZE 400
+
+static void add_hit(ToolCall *call, const skillrt_hit *hit) {
+    Snapshot *snapshot = call->snapshot;
+    buffer_add(&call->text, SLICE("- "));
+    snapshot_add_id(snapshot, &call->text, (skillrt_ref){SKILLRT_SKILL, hit->skill});
+    if (snapshot_shows(snapshot, hit->required_by)) {
+        buffer_add(&call->text, SLICE(" (required by "));
+        snapshot_add_id(snapshot, &call->text, (skillrt_ref){SKILLRT_SKILL, hit->required_by});
+        buffer_add_byte(&call->text, ')');
+    }
+    tool_add_description(call, hit->skill, DESCRIPTION_SIZE);
+}
+
+bool run_search(ToolCall *call) {
+    Reader *reader = &call->snapshot->reader;
+    skillrt_query query = call->settings->view;
+    query.text = tool_string(call, "query").data;
+    query.limit = MIN(tool_number(call, "limit", DEFAULT_LIMIT), MAX_LIMIT);
+    const skillrt_hit *const *hits = NULL;
+    size_t count = 0;
+    reader_check(reader, skillrt_search(reader->context, &query, &hits, &count));
+    for (size_t i = 0; i < count; i++)
+        if (snapshot_shows(call->snapshot, hits[i]->skill))
+            add_hit(call, hits[i]);
+    if (!call->text.size)
+        buffer_add_string(&call->text, "No skill matches.");
+    return true;
+}
 
 #define MAX_HAVE 1000
 
@@ -14,9 +46,9 @@ static const char **known_ids(ToolCall *call, Buffer *storage) {
     for (size_t i = 0; i < json_array_size(given); i++) {
         skillrt_ref ref;
         Slice id = slice_of(json_string_value(json_array_get(given, i)));
-        if (!lookup_visible(call->edition, &call->settings->view, id, &ref, NULL))
+        if (!lookup_visible(call->snapshot, &call->settings->view, id, &ref, NULL))
             continue;
-        buffer_add_string(storage, reader_id(&call->edition->reader, ref.type, ref.index));
+        buffer_add_string(storage, reader_id(&call->snapshot->reader, ref.type, ref.index));
         buffer_add_byte(storage, '\0');
         count++;
     }
@@ -28,7 +60,7 @@ static const char **known_ids(ToolCall *call, Buffer *storage) {
 }
 
 static const skillrt_brief *bundle(ToolCall *call, const skillrt_budget *budget) {
-    Reader *reader = &call->edition->reader;
+    Reader *reader = &call->snapshot->reader;
     skillrt_query query = call->settings->view;
     query.text = tool_string(call, "query").data;
     const skillrt_brief *brief = NULL;
@@ -43,8 +75,8 @@ static uint64_t materialize_brief(ToolCall *call, const skillrt_brief *brief) {
     Buffer *note = buffer_clear(&call->note);
     for (size_t i = 0; i < brief->skill_count; i++) {
         uint32_t skill = brief->skills[i]->ref.index;
-        if (reader_skill(&call->edition->reader, skill).files.count > 1)
-            materialize(call->edition, call->settings->folder, skill, note);
+        if (reader_skill(&call->snapshot->reader, skill).files.count > 1)
+            materialize(call->snapshot, call->settings->folder, skill, note);
     }
     return skillrt_tokens(note->data, note->size);
 }
@@ -74,7 +106,7 @@ bool run_bundle(ToolCall *call) {
     skillrt_budget budget = {.size = sizeof budget, .have = have};
     budget.tokens = tool_number(call, "budget", (uint32_t)call->settings->budget);
     const skillrt_brief *brief = NULL;
-    if (reader_check(&call->edition->reader, have ? SKILLRT_OK : SKILLRT_NO_MEMORY))
+    if (reader_check(&call->snapshot->reader, have ? SKILLRT_OK : SKILLRT_NO_MEMORY))
         brief = call->settings->folder ? bundle_with_files(call, budget) : bundle(call, &budget);
     if (brief && !brief->text_size)
         buffer_add_string(&call->text, brief->omitted_count ? "Nothing fits that budget."

@@ -1,8 +1,8 @@
-/* The tool `get`: a skill, a file or an atom. */
+/* The tools that take an id: `get` gives its text, `neighbours` its edges. */
 #include "formats/text/utf8.h"
 #include "runtime/host/extract.h"
-#include "runtime/mcp/contents.h"
 #include "runtime/mcp/materialize.h"
+#include "runtime/mcp/resources.h"
 #include "runtime/mcp/tools.h"
 
 /* Hosts cut a tool's result off, unseen by the model, at some 25,000 tokens. */
@@ -34,7 +34,7 @@ static void read_whole(Reader *reader, skillrt_ref ref, skillrt_level level, Buf
 }
 
 static void attach(ToolCall *call, skillrt_ref ref, Slice bytes) {
-    Reader *reader = &call->edition->reader;
+    Reader *reader = &call->snapshot->reader;
     skillrt_file file = reader_file(reader, file_of(reader, ref));
     buffer_format(&call->text, "This file is not UTF-8 text. It has %zu bytes%s.", bytes.size,
                   bytes.size > PAGE_SIZE ? ", too many to attach" : "");
@@ -73,11 +73,11 @@ static bool add_page(ToolCall *call, Slice whole) {
 
 /* A SKILL.md links to its files by path, which leaves a model to guess their ids. */
 static void list_files(ToolCall *call, uint32_t skill) {
-    skillrt_range files = reader_skill(&call->edition->reader, skill).files;
+    skillrt_range files = reader_skill(&call->snapshot->reader, skill).files;
     buffer_add_string(&call->note, files.count > 1 ? "Its other files:\n" : "");
     for (uint32_t i = 1; i < files.count && i <= MAX_FILES_LISTED; i++) {
         buffer_add(&call->note, SLICE("- "));
-        edition_add_id(call->edition, &call->note, (skillrt_ref){SKILLRT_FILE, files.first + i});
+        snapshot_add_id(call->snapshot, &call->note, (skillrt_ref){SKILLRT_FILE, files.first + i});
         buffer_add_byte(&call->note, '\n');
     }
     if (files.count > MAX_FILES_LISTED + 1)
@@ -86,16 +86,16 @@ static void list_files(ToolCall *call, uint32_t skill) {
 }
 
 static void add_paths(ToolCall *call, skillrt_ref ref) {
-    Edition *edition = call->edition;
+    Snapshot *snapshot = call->snapshot;
     const char *folder = call->settings->folder;
-    uint32_t skill = edition_owner(edition, ref), file = file_of(&edition->reader, ref);
-    if (!materialize(edition, folder, skill, &call->note))
+    uint32_t skill = reader_owner(&snapshot->reader, ref), file = file_of(&snapshot->reader, ref);
+    if (!materialize(snapshot, folder, skill, &call->note))
         return;
-    skillrt_range files = ref.type == SKILLRT_SKILL ? reader_skill(&edition->reader, skill).files
+    skillrt_range files = ref.type == SKILLRT_SKILL ? reader_skill(&snapshot->reader, skill).files
                                                     : (skillrt_range){file, 1};
     for (uint32_t i = 0; i < files.count && i <= MAX_FILES_LISTED; i++) {
         buffer_add(&call->note, SLICE("- "));
-        add_materialized_path(edition, folder, files.first + i, &call->note);
+        add_materialized_path(snapshot, folder, files.first + i, &call->note);
         buffer_add_byte(&call->note, '\n');
     }
 }
@@ -105,7 +105,7 @@ bool run_get(ToolCall *call) {
     if (!tool_find(call, &ref))
         return false;
     Buffer whole = {0};
-    read_whole(&call->edition->reader, ref, level_of(call), &whole);
+    read_whole(&call->snapshot->reader, ref, level_of(call), &whole);
     bool succeeded = true;
     if (is_text(buffer_slice(&whole)))
         succeeded = add_page(call, buffer_slice(&whole));
@@ -119,5 +119,89 @@ bool run_get(ToolCall *call) {
         add_paths(call, ref);
     else if (ref.type == SKILLRT_SKILL && level_of(call) != SKILLRT_SUMMARY)
         list_files(call, ref.index);
+    return true;
+}
+
+#define MAX_EDGES_EACH_WAY 40
+#define DESCRIPTION_SIZE 160
+
+typedef struct {
+    ToolCall *call;
+    skillrt_ref centre;
+    skillrt_range atoms;                        /* of a centre that is not a skill */
+    uint32_t described[2 * MAX_EDGES_EACH_WAY]; /* skills */
+    uint32_t described_count;
+} Neighbourhood;
+
+static bool touches(const Neighbourhood *around, uint32_t atom) {
+    return around->centre.type == SKILLRT_SKILL || atom - around->atoms.first < around->atoms.count;
+}
+
+static void add_end(ToolCall *call, uint32_t skill, uint32_t atom) {
+    snapshot_add_id(call->snapshot, &call->text,
+                    atom == NONE ? (skillrt_ref){SKILLRT_SKILL, skill}
+                                 : (skillrt_ref){SKILLRT_ATOM, atom});
+}
+
+static bool is_new(Neighbourhood *around, uint32_t skill) {
+    for (uint32_t i = 0; i < around->described_count; i++)
+        if (around->described[i] == skill)
+            return false;
+    around->described[around->described_count++] = skill;
+    return true;
+}
+
+static void add_edge(Neighbourhood *around, const skillrt_edge *edge, uint32_t other) {
+    ToolCall *call = around->call;
+    buffer_add(&call->text, SLICE("- "));
+    add_end(call, edge->from, edge->from_atom);
+    buffer_format(&call->text, " %s ", edge->verb);
+    add_end(call, edge->to, edge->to_atom);
+    buffer_format(&call->text, " (%s)", edge->origin);
+    if (edge->from != edge->to && is_new(around, other))
+        tool_add_description(call, other, DESCRIPTION_SIZE);
+    else
+        buffer_add_byte(&call->text, '\n');
+}
+
+/* An edge within the centre is met both ways, and is told on its way out. */
+static bool is_wanted(const Neighbourhood *around, const skillrt_edge *edge, bool is_incoming) {
+    const Snapshot *snapshot = around->call->snapshot;
+    if (!snapshot_shows(snapshot, edge->from) || !snapshot_shows(snapshot, edge->to))
+        return false;
+    bool leaves = touches(around, edge->from_atom);
+    return is_incoming ? touches(around, edge->to_atom) && !(leaves && edge->from == edge->to)
+                       : leaves;
+}
+
+static void add_edges(Neighbourhood *around, skillrt_range range, bool is_incoming) {
+    Reader *reader = &around->call->snapshot->reader;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < range.count; i++) {
+        skillrt_edge edge = (is_incoming ? reader_incoming : reader_edge)(reader, range.first + i);
+        if (is_wanted(around, &edge, is_incoming) && count++ < MAX_EDGES_EACH_WAY)
+            add_edge(around, &edge, is_incoming ? edge.from : edge.to);
+    }
+    if (count > MAX_EDGES_EACH_WAY)
+        buffer_format(&around->call->text, "and %u more that lead %s\n", count - MAX_EDGES_EACH_WAY,
+                      is_incoming ? "here" : "away");
+}
+
+bool run_neighbours(ToolCall *call) {
+    Reader *reader = &call->snapshot->reader;
+    Neighbourhood around = {.call = call};
+    if (!tool_find(call, &around.centre))
+        return false;
+    around.atoms = around.centre.type == SKILLRT_FILE
+                       ? reader_file(reader, around.centre.index).atoms
+                       : (skillrt_range){around.centre.index, 1};
+    skillrt_skill skill =
+        reader_skill(reader, reader_owner(&call->snapshot->reader, around.centre));
+    add_edges(&around, skill.edges, false);
+    add_edges(&around, skill.incoming, true);
+    if (!call->text.size)
+        buffer_add_string(&call->text, around.centre.type == SKILLRT_SKILL
+                                           ? "It has no neighbours."
+                                           : "It has no neighbours of its own; its skill may.");
     return true;
 }
