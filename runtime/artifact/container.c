@@ -9,6 +9,7 @@
 #include "runtime/artifact/library.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 
 #define LMDB_MAGIC "\xDE\xC0\xEF\xBE"
 #define LMDB_PAGE_SIZE_OFFSET 40 /* in the first meta page */
@@ -28,6 +29,16 @@ typedef struct {
     uint32_t value_size;
     uint16_t flags, key_size;
 } NodeHeader;
+
+skillrt_status open_failure(skillrt_error *error, skillrt_status status, const char *format, ...) {
+    if (error) {
+        va_list arguments;
+        va_start(arguments, format);
+        (void)vsnprintf(error->message, sizeof error->message, format, arguments);
+        va_end(arguments);
+    }
+    return status;
+}
 
 static skillrt_status damaged(skillrt_error *error, const char *what) {
     return open_failure(error, SKILLRT_DAMAGED, "it is damaged: %s", what);

@@ -11,16 +11,16 @@ typedef enum {
 } Direction;
 
 /* Positions, for edge_toward, of the edges with a verb from `first` to `last`. */
-Range edges_with_verbs(skillrt_context *context, const SkillRecord *skill, Direction direction,
-                       Verb first, Verb last);
+Range edges_with_verbs(Cursor *cursor, const SkillRecord *skill, Direction direction, Verb first,
+                       Verb last);
 
 /* The `requires` edges that leave one atom, or with NONE the skill as a whole. */
-Range requirements_of(skillrt_context *context, const SkillRecord *skill, uint32_t atom);
+Range requirements_of(Cursor *cursor, const SkillRecord *skill, uint32_t atom);
 
-static inline const EdgeRecord *edge_toward(skillrt_context *context, Direction direction,
+static inline const EdgeRecord *edge_toward(Cursor *cursor, Direction direction,
                                             uint32_t position) {
-    return edge_at(context, direction == INCOMING ? number_at(context, SECTION_INCOMING, position)
-                                                  : position);
+    return edge_at(cursor, direction == INCOMING ? number_at(cursor, SECTION_INCOMING, position)
+                                                 : position);
 }
 
 #endif

@@ -4,94 +4,94 @@
 
 #define MAX_LISTED_NAMESAKES 20
 
-static Slice skill_path(skillrt_context *context, uint32_t skill) {
-    return string_at(context, skill_at(context, skill)->path);
+static Slice skill_path(Cursor *cursor, uint32_t skill) {
+    return string_at(cursor, skill_at(cursor, skill)->path);
 }
 
-static Slice name_at(skillrt_context *context, uint32_t position) {
-    return string_at(context, skill_at(context, number_at(context, SECTION_NAMES, position))->name);
+static Slice name_at(Cursor *cursor, uint32_t position) {
+    return string_at(cursor, skill_at(cursor, number_at(cursor, SECTION_NAMES, position))->name);
 }
 
-typedef Slice KeyAt(skillrt_context *context, uint32_t position);
+typedef Slice KeyAt(Cursor *cursor, uint32_t position);
 
 /* The first position whose key is `key`, or NONE. */
-static uint32_t search_sorted(skillrt_context *context, KeyAt *key_at, Slice key) {
-    uint32_t count = context->library->skill_count, low = 0;
+static uint32_t search_sorted(Cursor *cursor, KeyAt *key_at, Slice key) {
+    uint32_t count = cursor->library->skill_count, low = 0;
     for (uint32_t high = count; low < high;) {
         uint32_t middle = low + (high - low) / 2;
-        if (slice_compare(key_at(context, middle), key) < 0)
+        if (slice_compare(key_at(cursor, middle), key) < 0)
             low = middle + 1;
         else
             high = middle;
     }
-    return low < count && slice_equal(key_at(context, low), key) ? low : NONE;
+    return low < count && slice_equal(key_at(cursor, low), key) ? low : NONE;
 }
 
-static void report_namesakes(skillrt_context *context, uint32_t position, Slice name) {
-    if (!context_ok(context))
+static void report_namesakes(Cursor *cursor, uint32_t position, Slice name) {
+    if (!cursor_ok(cursor))
         return;
-    context_fail(context, SKILLRT_AMBIGUOUS,
-                 "several skills are named '%.*s'; use an id:", SLICE_ARGS(name));
+    cursor_fail(cursor, SKILLRT_AMBIGUOUS,
+                "several skills are named '%.*s'; use an id:", SLICE_ARGS(name));
     for (uint32_t at = position;
-         at < context->library->skill_count && slice_equal(name_at(context, at), name); at++) {
+         at < cursor->library->skill_count && slice_equal(name_at(cursor, at), name); at++) {
         if (at - position == MAX_LISTED_NAMESAKES) {
-            buffer_add(&context->message, SLICE(", and more"));
+            buffer_add(&cursor->message, SLICE(", and more"));
             break;
         }
-        buffer_add_string(&context->message, at == position ? " " : ", ");
-        buffer_add(&context->message, skill_path(context, number_at(context, SECTION_NAMES, at)));
+        buffer_add_string(&cursor->message, at == position ? " " : ", ");
+        buffer_add(&cursor->message, skill_path(cursor, number_at(cursor, SECTION_NAMES, at)));
     }
 }
 
 /* NONE without a fault if there is simply no such skill. */
-static uint32_t try_skill(skillrt_context *context, Slice id) {
-    uint32_t skill = search_sorted(context, skill_path, id);
-    uint32_t position = skill == NONE ? search_sorted(context, name_at, id) : NONE;
+static uint32_t try_skill(Cursor *cursor, Slice id) {
+    uint32_t skill = search_sorted(cursor, skill_path, id);
+    uint32_t position = skill == NONE ? search_sorted(cursor, name_at, id) : NONE;
     if (position != NONE) {
-        skill = number_at(context, SECTION_NAMES, position);
-        if (skill_at(context, skill)->flags & SKILL_NAME_SHARED)
-            report_namesakes(context, position, id);
+        skill = number_at(cursor, SECTION_NAMES, position);
+        if (skill_at(cursor, skill)->flags & SKILL_NAME_SHARED)
+            report_namesakes(cursor, position, id);
     }
-    return context_ok(context) ? skill : NONE;
+    return cursor_ok(cursor) ? skill : NONE;
 }
 
-static Slice decoded(skillrt_context *context, Slice part) {
-    percent_decode(buffer_clear(&context->lookup), part);
-    return slice_of(context_string(context, &context->lookup));
+static Slice decoded(Cursor *cursor, Slice part) {
+    percent_decode(buffer_clear(&cursor->lookup), part);
+    return slice_of(cursor_string(cursor, &cursor->lookup));
 }
 
-uint32_t lookup_skill(skillrt_context *context, Slice id) {
-    uint32_t skill = try_skill(context, id);
-    if (skill == NONE && context_ok(context))
-        skill = try_skill(context, decoded(context, id));
+uint32_t lookup_skill(Cursor *cursor, Slice id) {
+    uint32_t skill = try_skill(cursor, id);
+    if (skill == NONE && cursor_ok(cursor))
+        skill = try_skill(cursor, decoded(cursor, id));
     if (skill == NONE)
-        context_fail(context, SKILLRT_NOT_FOUND, "there is no skill '%.*s'", SLICE_ARGS(id));
+        cursor_fail(cursor, SKILLRT_NOT_FOUND, "there is no skill '%.*s'", SLICE_ARGS(id));
     return skill;
 }
 
-static uint32_t find_file(skillrt_context *context, Range files, Slice path) {
+static uint32_t find_file(Cursor *cursor, Range files, Slice path) {
     for (uint32_t file = files.first; file < range_end(files); file++)
-        if (slice_equal(string_at(context, file_at(context, file)->path), path))
+        if (slice_equal(string_at(cursor, file_at(cursor, file)->path), path))
             return file;
     return slice_is(path, "SKILL.md") ? files.first : NONE;
 }
 
-static void add_fragment(skillrt_context *context, Buffer *out, const AtomRecord *atom) {
-    Slice heading = string_at(context, atom->heading), name = {0};
+static void add_fragment(Cursor *cursor, Buffer *out, const AtomRecord *atom) {
+    Slice heading = string_at(cursor, atom->heading), name = {0};
     if (atom->has_fragment)
-        name = string_at(context, atom->heading + (uint32_t)heading.size + 1);
+        name = string_at(cursor, atom->heading + (uint32_t)heading.size + 1);
     id_add_fragment(out, name, heading, atom->flags & ATOM_EXPLICIT_ID ? 1 : atom->part);
 }
 
 /* Compares decoded fragments, so that any spelling of one finds it. */
-static uint32_t find_atom(skillrt_context *context, Range atoms, Slice fragment) {
-    Slice wanted = decoded(context, fragment);
+static uint32_t find_atom(Cursor *cursor, Range atoms, Slice fragment) {
+    Slice wanted = decoded(cursor, fragment);
     Buffer spelled = {0}, plain = {0};
     uint32_t found = NONE;
     for (uint32_t atom = atoms.first; found == NONE && atom < range_end(atoms); atom++) {
-        add_fragment(context, buffer_clear(&spelled), atom_at(context, atom));
-        percent_decode(buffer_clear(&plain), slice_of(context_string(context, &spelled)));
-        if (slice_is(wanted, context_string(context, &plain)))
+        add_fragment(cursor, buffer_clear(&spelled), atom_at(cursor, atom));
+        percent_decode(buffer_clear(&plain), slice_of(cursor_string(cursor, &spelled)));
+        if (slice_is(wanted, cursor_string(cursor, &plain)))
             found = atom;
     }
     buffer_free(&spelled);
@@ -99,79 +99,64 @@ static uint32_t find_atom(skillrt_context *context, Range atoms, Slice fragment)
     return found;
 }
 
-bool lookup_ref(skillrt_context *context, Slice id, skillrt_ref *ref) {
+bool lookup_ref(Cursor *cursor, Slice id, skillrt_ref *ref) {
     /* A skill's id is its path as it is, which may itself hold `:` or `#`. */
-    *ref = (skillrt_ref){SKILLRT_SKILL, try_skill(context, id)};
-    if (ref->index != NONE || !context_ok(context))
-        return context_ok(context);
+    *ref = (skillrt_ref){SKILLRT_SKILL, try_skill(cursor, id)};
+    if (ref->index != NONE || !cursor_ok(cursor))
+        return cursor_ok(cursor);
     IdParts parts = id_split(id);
-    ref->index = lookup_skill(context, parts.skill);
+    ref->index = lookup_skill(cursor, parts.skill);
     if (ref->index == NONE || (!parts.file.data && !parts.fragment.data))
-        return context_ok(context);
+        return cursor_ok(cursor);
 
-    Range files = skill_at(context, ref->index)->files;
+    Range files = skill_at(cursor, ref->index)->files;
     uint32_t file =
-        parts.file.data ? find_file(context, files, decoded(context, parts.file)) : files.first;
+        parts.file.data ? find_file(cursor, files, decoded(cursor, parts.file)) : files.first;
     if (file == NONE)
-        return context_fail(context, SKILLRT_NOT_FOUND, "the skill '%.*s' has no file '%.*s'",
-                            SLICE_ARGS(parts.skill), SLICE_ARGS(parts.file));
+        return cursor_fail(cursor, SKILLRT_NOT_FOUND, "the skill '%.*s' has no file '%.*s'",
+                           SLICE_ARGS(parts.skill), SLICE_ARGS(parts.file));
     *ref = (skillrt_ref){SKILLRT_FILE, file};
     if (parts.fragment.data)
         *ref = (skillrt_ref){SKILLRT_ATOM,
-                             find_atom(context, file_at(context, file)->atoms, parts.fragment)};
+                             find_atom(cursor, file_at(cursor, file)->atoms, parts.fragment)};
     if (ref->index == NONE)
-        context_fail(context, SKILLRT_NOT_FOUND, "there is no atom '%.*s'", SLICE_ARGS(id));
-    return context_ok(context);
+        cursor_fail(cursor, SKILLRT_NOT_FOUND, "there is no atom '%.*s'", SLICE_ARGS(id));
+    return cursor_ok(cursor);
 }
 
-static Slice skill_label(skillrt_context *context, uint32_t index, IdStyle style) {
-    const SkillRecord *skill = skill_at(context, index);
+static Slice skill_label(Cursor *cursor, uint32_t index, IdStyle style) {
+    const SkillRecord *skill = skill_at(cursor, index);
     if (style == ID_LOCAL)
         return SLICE("");
     bool by_name =
         style == ID_FOR_AGENT && !(skill->flags & (SKILL_NAME_SHARED | SKILL_NAME_TAKEN));
-    return string_at(context, by_name ? skill->name : skill->path);
+    return string_at(cursor, by_name ? skill->name : skill->path);
 }
 
-void ref_add_id(skillrt_context *context, Buffer *out, skillrt_ref ref, IdStyle style) {
+void ref_add_id(Cursor *cursor, Buffer *out, skillrt_ref ref, IdStyle style) {
     if (ref.type == SKILLRT_SKILL) {
-        Slice label = skill_label(context, ref.index, style);
+        Slice label = skill_label(cursor, ref.index, style);
         if (style == ID_CANONICAL)
             buffer_add(out, label);
         else
             id_add_file(out, label, SLICE(""));
         return;
     }
-    uint32_t index = ref.type == SKILLRT_FILE ? ref.index : file_of_atom(context, ref.index);
-    const FileRecord *file = file_at(context, index);
+    uint32_t index = ref.type == SKILLRT_FILE ? ref.index : file_of_atom(cursor, ref.index);
+    const FileRecord *file = file_at(cursor, index);
     bool has_fragment = ref.type == SKILLRT_ATOM && (file->flags & FILE_MARKDOWN);
-    bool is_implied = has_fragment && index == skill_at(context, file->skill)->files.first;
-    id_add_file(out, skill_label(context, file->skill, style),
-                is_implied ? SLICE("") : string_at(context, file->path));
+    bool is_implied = has_fragment && index == skill_at(cursor, file->skill)->files.first;
+    id_add_file(out, skill_label(cursor, file->skill, style),
+                is_implied ? SLICE("") : string_at(cursor, file->path));
     if (has_fragment) {
         buffer_add_byte(out, '#');
-        add_fragment(context, out, atom_at(context, ref.index));
+        add_fragment(cursor, out, atom_at(cursor, ref.index));
     }
 }
 
-bool ref_exists(skillrt_context *context, skillrt_ref ref) {
-    const skillrt_library *library = context->library;
+bool ref_exists(Cursor *cursor, skillrt_ref ref) {
+    const skillrt_library *library = cursor->library;
     const uint32_t counts[] = {library->skill_count, library->file_count, library->atom_count};
     return ((unsigned)ref.type < COUNT_OF(counts) && ref.index < counts[ref.type]) ||
-           context_fail(context, SKILLRT_INVALID, "index %u is out of range", ref.index);
-}
-
-skillrt_status skillrt_find(skillrt_context *context, const char *id, skillrt_ref *ref) {
-    context_begin(context);
-    lookup_ref(context, slice_of(id), ref);
-    return context_finish(context);
-}
-
-skillrt_status skillrt_id(skillrt_context *context, skillrt_ref ref, const char **id) {
-    context_begin(context);
-    buffer_clear(&context->id);
-    if (ref_exists(context, ref))
-        ref_add_id(context, &context->id, ref, ID_CANONICAL);
-    *id = context_string(context, &context->id);
-    return context_finish(context);
+           cursor_fail(cursor, SKILLRT_INVALID, "index %u is out of range", ref.index);
 }

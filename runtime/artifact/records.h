@@ -1,33 +1,33 @@
 /*
  * Checked access to guarded sections. No function returns NULL: on damage, or an index out of
- * range, it records the fault in the context and gives an all-zero record or "". The ranges in a
+ * range, it records the fault in the cursor and gives an all-zero record or "". The ranges in a
  * returned skill or file lie inside their sections, and an edge's ends exist.
  */
 #ifndef RUNTIME_ARTIFACT_RECORDS_H
 #define RUNTIME_ARTIFACT_RECORDS_H
 
-#include "runtime/artifact/context.h"
+#include "runtime/artifact/cursor.h"
 
 /* Bytes of a guarded section, or NULL and a fault. */
-const void *guarded_bytes(skillrt_context *context, Section section, size_t offset, size_t size);
+const void *guarded_bytes(Cursor *cursor, Section section, size_t offset, size_t size);
 
 /* NUL-terminated. */
-Slice string_at(skillrt_context *context, StringRef ref);
+Slice string_at(Cursor *cursor, StringRef ref);
 
-const SkillRecord *skill_at(skillrt_context *context, uint32_t index);
-const FileRecord *file_at(skillrt_context *context, uint32_t index);
-const AtomRecord *atom_at(skillrt_context *context, uint32_t index);
-const EdgeRecord *edge_at(skillrt_context *context, uint32_t index);
-const MetadataRecord *metadata_at(skillrt_context *context, uint32_t index);
-const FrameRecord *frame_at(skillrt_context *context, uint32_t index);
+const SkillRecord *skill_at(Cursor *cursor, uint32_t index);
+const FileRecord *file_at(Cursor *cursor, uint32_t index);
+const AtomRecord *atom_at(Cursor *cursor, uint32_t index);
+const EdgeRecord *edge_at(Cursor *cursor, uint32_t index);
+const MetadataRecord *metadata_at(Cursor *cursor, uint32_t index);
+const FrameRecord *frame_at(Cursor *cursor, uint32_t index);
 
 /* An entry of SECTION_NAMES or SECTION_INCOMING. */
-uint32_t number_at(skillrt_context *context, Section section, uint32_t index);
+uint32_t number_at(Cursor *cursor, Section section, uint32_t index);
 
-uint32_t file_of_atom(skillrt_context *context, uint32_t atom);
+uint32_t file_of_atom(Cursor *cursor, uint32_t atom);
 
 /* The same, sooner, where the files of its skill are known. */
-uint32_t file_of_atom_among(skillrt_context *context, Range files, uint32_t atom);
+uint32_t file_of_atom_among(Cursor *cursor, Range files, uint32_t atom);
 
 static inline uint32_t range_end(Range range) {
     return range.first + range.count;

@@ -31,33 +31,33 @@ void decoder_free(Decoder *decoder) {
     free(decoder);
 }
 
-static bool make_decoder(skillrt_context *context) {
-    size_t size = context->library->sections[SECTION_DICTIONARY].size;
-    const void *dictionary = guarded_bytes(context, SECTION_DICTIONARY, 0, size);
-    Decoder *decoder = dictionary ? context_allocate(context, 1, sizeof *decoder) : NULL;
+static bool make_decoder(Cursor *cursor) {
+    size_t size = cursor->library->sections[SECTION_DICTIONARY].size;
+    const void *dictionary = guarded_bytes(cursor, SECTION_DICTIONARY, 0, size);
+    Decoder *decoder = dictionary ? cursor_allocate(cursor, 1, sizeof *decoder) : NULL;
     if (!decoder)
         return false;
     decoder->zstd = ZSTD_createDCtx();
     decoder->dictionary = ZSTD_createDDict(dictionary, size);
     if (!decoder->zstd || !decoder->dictionary) {
         decoder_free(decoder);
-        return context_out_of_memory(context);
+        return cursor_out_of_memory(cursor);
     }
-    context->decoder = decoder;
+    cursor->decoder = decoder;
     return true;
 }
 
 /* Empty on a fault. */
-static Slice decode_frame(skillrt_context *context, uint32_t frame, uint32_t size) {
-    Decoder *decoder = context->decoder;
+static Slice decode_frame(Cursor *cursor, uint32_t frame, uint32_t size) {
+    Decoder *decoder = cursor->decoder;
     CachedFrame *cached = &decoder->cache[frame % CACHED_FRAMES];
     if (cached->frame == frame && cached->text.size == size)
         return buffer_slice(&cached->text);
 
-    const SectionView *text = &context->library->sections[SECTION_TEXT];
-    uint32_t start = frame_at(context, frame)->offset, end = frame_at(context, frame + 1)->offset;
+    const SectionView *text = &cursor->library->sections[SECTION_TEXT];
+    uint32_t start = frame_at(cursor, frame)->offset, end = frame_at(cursor, frame + 1)->offset;
     if (start >= end || end > text->size || size > MAX_FRAME_SIZE) {
-        context_damaged(context, SECTION_FRAMES);
+        cursor_damaged(cursor, SECTION_FRAMES);
         return (Slice){0};
     }
     /* zstd reads from several places at once, and backwards, which no processor foresees. */
@@ -66,39 +66,39 @@ static Slice decode_frame(skillrt_context *context, uint32_t frame, uint32_t siz
     void *room = buffer_extend(buffer_clear(&cached->text), size);
     cached->frame = frame;
     if (!room) {
-        context_out_of_memory(context);
+        cursor_out_of_memory(cursor);
     } else if (ZSTD_decompress_usingDDict(decoder->zstd, room, size, text->data + start,
                                           end - start, decoder->dictionary) != size) {
-        context_damaged(context, SECTION_TEXT);
+        cursor_damaged(cursor, SECTION_TEXT);
         buffer_clear(&cached->text);
     }
     return buffer_slice(&cached->text);
 }
 
-static uint32_t frame_holding(skillrt_context *context, Range frames, uint32_t offset) {
+static uint32_t frame_holding(Cursor *cursor, Range frames, uint32_t offset) {
     uint32_t low = frames.first, high = range_end(frames);
     while (high - low > 1) {
         uint32_t middle = low + (high - low) / 2;
-        *(frame_at(context, middle)->start <= offset ? &low : &high) = middle;
+        *(frame_at(cursor, middle)->start <= offset ? &low : &high) = middle;
     }
     return low;
 }
 
-void blob_add(skillrt_context *context, Buffer *out, Blob blob, uint32_t start, uint32_t end) {
+void blob_add(Cursor *cursor, Buffer *out, Blob blob, uint32_t start, uint32_t end) {
     if (start > end || end > blob.size)
-        context_damaged(context, SECTION_ATOMS);
-    if (start == end || !context_ok(context) || (!context->decoder && !make_decoder(context)))
+        cursor_damaged(cursor, SECTION_ATOMS);
+    if (start == end || !cursor_ok(cursor) || (!cursor->decoder && !make_decoder(cursor)))
         return;
     uint32_t last = range_end(blob.frames) - 1;
-    for (uint32_t frame = frame_holding(context, blob.frames, start);
-         start < end && context_ok(context); frame++) {
-        uint32_t from = frame_at(context, frame)->start;
-        uint32_t to = frame < last ? frame_at(context, frame + 1)->start : blob.size;
+    for (uint32_t frame = frame_holding(cursor, blob.frames, start);
+         start < end && cursor_ok(cursor); frame++) {
+        uint32_t from = frame_at(cursor, frame)->start;
+        uint32_t to = frame < last ? frame_at(cursor, frame + 1)->start : blob.size;
         if (!range_holds(blob.frames, frame) || from > start || to <= start) {
-            context_damaged(context, SECTION_FRAMES);
+            cursor_damaged(cursor, SECTION_FRAMES);
             return;
         }
-        Slice text = decode_frame(context, frame, to - from);
+        Slice text = decode_frame(cursor, frame, to - from);
         buffer_add(out, slice_range(text, start - from, end - from));
         start = to;
     }
@@ -115,17 +115,22 @@ static void restore_crlf(Buffer *out, size_t start) {
             out->data[--to] = '\r';
 }
 
-void file_add_original(skillrt_context *context, Buffer *out, const FileRecord *file) {
+void file_add_original(Cursor *cursor, Buffer *out, const FileRecord *file) {
     size_t start = out->size;
     if (file->flags & FILE_ADD_BOM)
         buffer_add(out, SLICE(UTF8_BOM));
-    blob_add(context, out, file->bytes, 0, file->bytes.size);
+    blob_add(cursor, out, file->bytes, 0, file->bytes.size);
     if (file->flags & FILE_ADD_CRLF)
         restore_crlf(out, start);
     if (!out->failed && out->size - start != file->size)
-        context_damaged(context, SECTION_FILES);
+        cursor_damaged(cursor, SECTION_FILES);
 }
 
-uint32_t atom_end(skillrt_context *context, const FileRecord *file, uint32_t atom) {
-    return atom + 1 < range_end(file->atoms) ? atom_at(context, atom + 1)->offset : file->text.size;
+void frontmatter_add(Cursor *cursor, Buffer *out, const SkillRecord *skill) {
+    blob_add(cursor, out, cursor->library->manifest->frontmatter, skill->frontmatter.first,
+             range_end(skill->frontmatter));
+}
+
+uint32_t atom_end(Cursor *cursor, const FileRecord *file, uint32_t atom) {
+    return atom + 1 < range_end(file->atoms) ? atom_at(cursor, atom + 1)->offset : file->text.size;
 }

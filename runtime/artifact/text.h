@@ -1,17 +1,20 @@
-/* Decodes stored text. Faults are recorded in the context. */
+/* Decodes stored text. Faults are recorded in the cursor. */
 #ifndef RUNTIME_ARTIFACT_TEXT_H
 #define RUNTIME_ARTIFACT_TEXT_H
 
 #include "runtime/artifact/records.h"
 
 /* Adds bytes [start, end) of a blob. */
-void blob_add(skillrt_context *context, Buffer *out, Blob blob, uint32_t start, uint32_t end);
+void blob_add(Cursor *cursor, Buffer *out, Blob blob, uint32_t start, uint32_t end);
 
 /* Adds a file's bytes as they were saved. */
-void file_add_original(skillrt_context *context, Buffer *out, const FileRecord *file);
+void file_add_original(Cursor *cursor, Buffer *out, const FileRecord *file);
+
+/* Adds a skill's frontmatter, as JSON. */
+void frontmatter_add(Cursor *cursor, Buffer *out, const SkillRecord *skill);
 
 /* The offset in its file's text at which an atom ends. */
-uint32_t atom_end(skillrt_context *context, const FileRecord *file, uint32_t atom);
+uint32_t atom_end(Cursor *cursor, const FileRecord *file, uint32_t atom);
 
 void decoder_free(Decoder *decoder);
 

@@ -56,24 +56,24 @@ static void sift_down(Offer *heap, uint32_t count, uint32_t at) {
     heap[at] = moving;
 }
 
-static void appraise(Hydrator *h, Part *part) {
+static void appraise(Bundler *b, Part *part) {
     Range atoms = part->record->atoms;
     part->is_appraised = true;
-    part->offers.first = ITEM_COUNT(Offer, h->offers);
-    float *scores = buffer_extend(buffer_clear(&h->scores), atoms.count * sizeof *scores);
-    Offer *heap = buffer_extend(&h->offers, atoms.count * sizeof *heap);
+    part->offers.first = ITEM_COUNT(Offer, b->offers);
+    float *scores = buffer_extend(buffer_clear(&b->scores), atoms.count * sizeof *scores);
+    Offer *heap = buffer_extend(&b->offers, atoms.count * sizeof *heap);
     const AtomRecord *records = guarded_bytes(
-        h->context, SECTION_ATOMS, atoms.first * sizeof *records, atoms.count * sizeof *records);
+        b->cursor, SECTION_ATOMS, atoms.first * sizeof *records, atoms.count * sizeof *records);
     if (!scores || !heap || !records) {
-        context_out_of_memory(h->context);
+        cursor_out_of_memory(b->cursor);
         return;
     }
-    search_score_atoms(h->context, atoms, scores);
+    search_score_atoms(b->searcher, atoms, scores);
     float best = 0;
     for (uint32_t i = 0; i < atoms.count; i++)
         if (records[i].kind < KIND_SOURCE)
             best = MAX(best, scores[i]);
-    uint32_t in_entry_file = file_at(h->context, part->record->files.first)->atoms.count, count = 0;
+    uint32_t in_entry_file = file_at(b->cursor, part->record->files.first)->atoms.count, count = 0;
     bool has_method = false;
     float owed = 0; /* a task often names the wrong way, and needs the right one */
     for (uint32_t i = 0; i < atoms.count; i++) {
@@ -97,14 +97,14 @@ static void appraise(Hydrator *h, Part *part) {
         sift_down(heap, count, i);
 }
 
-const Offer *offers_peek(Hydrator *h, Part *part) {
+const Offer *offers_peek(Bundler *b, Part *part) {
     if (!part->is_appraised)
-        appraise(h, part);
-    return part->offers.count ? &ITEMS(Offer, h->offers)[part->offers.first] : NULL;
+        appraise(b, part);
+    return part->offers.count ? &ITEMS(Offer, b->offers)[part->offers.first] : NULL;
 }
 
-void offers_pop(Hydrator *h, Part *part) {
-    Offer *heap = &ITEMS(Offer, h->offers)[part->offers.first];
+void offers_pop(Bundler *b, Part *part) {
+    Offer *heap = &ITEMS(Offer, b->offers)[part->offers.first];
     heap[0] = heap[--part->offers.count];
     sift_down(heap, part->offers.count, 0);
 }

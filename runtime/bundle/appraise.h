@@ -2,7 +2,7 @@
 #ifndef RUNTIME_BUNDLE_APPRAISE_H
 #define RUNTIME_BUNDLE_APPRAISE_H
 
-#include "runtime/bundle/hydrator.h"
+#include "runtime/bundle/bundler.h"
 
 typedef struct {
     float worth;
@@ -10,7 +10,7 @@ typedef struct {
 } Offer;
 
 /* The skill's best atom that has not been taken yet, or NULL. Appraises it on first use. */
-const Offer *offers_peek(Hydrator *h, Part *part);
-void offers_pop(Hydrator *h, Part *part);
+const Offer *offers_peek(Bundler *b, Part *part);
+void offers_pop(Bundler *b, Part *part);
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef RUNTIME_BUNDLE_MARKUP_H
 #define RUNTIME_BUNDLE_MARKUP_H
 
-#include "runtime/bundle/hydrator.h"
+#include "runtime/bundle/bundler.h"
 
 /* An atom as it is to be shown. */
 typedef struct {
@@ -14,21 +14,21 @@ typedef struct {
 } Showing;
 
 /* Writes one or the other, by the format. */
-void write_either(Hydrator *h, const char *markdown, const char *xml);
+void write_either(Bundler *b, const char *markdown, const char *xml);
 
 /* Plain text on one line, escaped as the format needs. */
-void write_inline(Hydrator *h, Slice text);
-void write_id(Hydrator *h, skillrt_ref ref);
+void write_inline(Bundler *b, Slice text);
+void write_id(Bundler *b, skillrt_ref ref);
 
-void write_skill_opening(Hydrator *h, uint32_t skill, uint32_t required_by, bool described);
-void write_file_heading(Hydrator *h, const FileRecord *file);
-void write_section_heading(Hydrator *h, const AtomRecord *atom, bool in_entry_file);
-void write_atom(Hydrator *h, const Showing *showing);
+void write_skill_opening(Bundler *b, uint32_t skill, uint32_t required_by, bool described);
+void write_file_heading(Bundler *b, const FileRecord *file);
+void write_section_heading(Bundler *b, const AtomRecord *atom, bool in_entry_file);
+void write_atom(Bundler *b, const Showing *showing);
 
 /* One line of the list of what can be fetched by id. */
-void write_pointer(Hydrator *h, skillrt_ref ref);
+void write_pointer(Bundler *b, skillrt_ref ref);
 
 /* One line of the list of what is required and absent. */
-void write_absence(Hydrator *h, const skillrt_item *item);
+void write_absence(Bundler *b, const skillrt_item *item);
 
 #endif

@@ -11,7 +11,7 @@ typedef struct {
 /* Emits each part after those that its edges lead to. Chains can be long, so there is no recursion.
  */
 typedef struct {
-    Hydrator *h;
+    Bundler *b;
     Verb verb;
     Direction direction;
     Visit *stack;
@@ -20,17 +20,17 @@ typedef struct {
 } Walk;
 
 static void enter(Walk *walk, uint32_t index) {
-    Hydrator *h = walk->h;
-    Part *part = &ITEMS(Part, h->parts)[index];
+    Bundler *b = walk->b;
+    Part *part = &ITEMS(Part, b->parts)[index];
     if (part->position == walk->verb + 1U)
         return;
     part->position = walk->verb + 1U; /* a mark, until the positions are known */
     walk->stack[walk->depth++] = (Visit){
-        index, edges_with_verbs(h->context, part->record, walk->direction, walk->verb, walk->verb)};
+        index, edges_with_verbs(b->cursor, part->record, walk->direction, walk->verb, walk->verb)};
 }
 
 static void walk_from(Walk *walk, uint32_t start) {
-    Hydrator *h = walk->h;
+    Bundler *b = walk->b;
     for (enter(walk, start); walk->depth;) {
         Visit *visit = &walk->stack[walk->depth - 1];
         if (!visit->edges.count) {
@@ -39,39 +39,39 @@ static void walk_from(Walk *walk, uint32_t start) {
             continue;
         }
         visit->edges.count--;
-        const EdgeRecord *edge = edge_toward(h->context, walk->direction, visit->edges.first++);
-        uint32_t next = h->part_of[walk->direction == OUTGOING ? edge->to : edge->from];
+        const EdgeRecord *edge = edge_toward(b->cursor, walk->direction, visit->edges.first++);
+        uint32_t next = b->part_of[walk->direction == OUTGOING ? edge->to : edge->from];
         bool applies = edge->from_atom == NONE ||
-                       (state_of(h, (Thing){edge->from, edge->from_atom}) & STATE_PRESENT);
+                       (state_of(b, (Thing){edge->from, edge->from_atom}) & STATE_PRESENT);
         if (next && applies && edge->origin != ORIGIN_INFERRED)
             enter(walk, next - 1);
     }
 }
 
-void order_skills(Hydrator *h) {
-    uint32_t count = ITEM_COUNT(Part, h->parts);
+void order_skills(Bundler *b) {
+    uint32_t count = ITEM_COUNT(Part, b->parts);
     Visit *stack =
-        buffer_extend(buffer_clear(&h->stack), count * (sizeof(Visit) + 2 * sizeof(uint32_t)));
+        buffer_extend(buffer_clear(&b->stack), count * (sizeof(Visit) + 2 * sizeof(uint32_t)));
     if (!stack) {
-        context_out_of_memory(h->context);
+        cursor_out_of_memory(b->cursor);
         return;
     }
     /* The second walk has the last word, so a `precedes` can never overrule a `requires`. */
-    Walk steps = {h, VERB_PRECEDES, INCOMING, stack, .order = (uint32_t *)(stack + count)};
-    Walk needs = {h, VERB_REQUIRES, OUTGOING, stack, .order = steps.order + count};
+    Walk steps = {b, VERB_PRECEDES, INCOMING, stack, .order = (uint32_t *)(stack + count)};
+    Walk needs = {b, VERB_REQUIRES, OUTGOING, stack, .order = steps.order + count};
     for (uint32_t i = 0; i < count; i++)
         walk_from(&steps, i);
     for (uint32_t i = 0; i < count; i++)
         walk_from(&needs, steps.order[i]);
-    Part *parts = ITEMS(Part, h->parts);
+    Part *parts = ITEMS(Part, b->parts);
     for (uint32_t i = 0; i < count; i++)
         parts[needs.order[i]].position = i + 1;
 
-    for (uint32_t i = 0; i < ITEM_COUNT(Piece, h->draft.pieces); i++) {
-        uint32_t *group = &ITEMS(Piece, h->draft.pieces)[i].group;
+    for (uint32_t i = 0; i < ITEM_COUNT(Piece, b->draft.pieces); i++) {
+        uint32_t *group = &ITEMS(Piece, b->draft.pieces)[i].group;
         if (*group == GROUP_FIRST)
             *group = 0;
         else if (*group != GROUP_LAST)
-            *group = parts[h->part_of[*group] - 1].position;
+            *group = parts[b->part_of[*group] - 1].position;
     }
 }

@@ -2,9 +2,9 @@
 #ifndef RUNTIME_BUNDLE_ORDER_H
 #define RUNTIME_BUNDLE_ORDER_H
 
-#include "runtime/bundle/hydrator.h"
+#include "runtime/bundle/bundler.h"
 
 /* Prerequisites first; then earlier steps; then better hits. Regroups the draft's pieces so. */
-void order_skills(Hydrator *h);
+void order_skills(Bundler *b);
 
 #endif

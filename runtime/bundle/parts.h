@@ -2,7 +2,7 @@
 #ifndef RUNTIME_BUNDLE_PARTS_H
 #define RUNTIME_BUNDLE_PARTS_H
 
-#include "runtime/bundle/hydrator.h"
+#include "runtime/bundle/bundler.h"
 
 /* A skill as a whole, if `atom` is NONE; else one of its atoms. */
 typedef struct {
@@ -10,15 +10,15 @@ typedef struct {
 } Thing;
 
 /* Made on first use, which may move the others. NULL and a fault on failure. */
-Part *part_for(Hydrator *h, uint32_t skill);
+Part *part_for(Bundler *b, uint32_t skill);
 
 /* STATE_* bits; 0 for what has not been looked at. */
-unsigned state_of(Hydrator *h, Thing thing);
-void state_add(Hydrator *h, Thing thing, unsigned bits);
+unsigned state_of(Bundler *b, Thing thing);
+void state_add(Bundler *b, Thing thing, unsigned bits);
 
 /* The atom in the text that has the same body, or NONE. */
-uint32_t body_twin(Hydrator *h, const AtomRecord *atom);
-void body_remember(Hydrator *h, uint32_t atom);
+uint32_t body_twin(Bundler *b, const AtomRecord *atom);
+void body_remember(Bundler *b, uint32_t atom);
 
 typedef struct {
     uint32_t pieces;
@@ -26,7 +26,7 @@ typedef struct {
     uint32_t needs_met;
 } Checkpoint;
 
-Checkpoint checkpoint_take(const Hydrator *h);
-void checkpoint_restore(Hydrator *h, Checkpoint checkpoint);
+Checkpoint checkpoint_take(const Bundler *b);
+void checkpoint_restore(Bundler *b, Checkpoint checkpoint);
 
 #endif

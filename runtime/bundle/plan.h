@@ -22,24 +22,24 @@ typedef struct {
 /* Each returns SKILLRT_SHOWN, or why it has added nothing. */
 
 /* Adds one thing, and queues what that requires. */
-skillrt_reason plan_add(Hydrator *h, Need need);
+skillrt_reason plan_add(Bundler *b, Need need);
 
 /* Meets all that is queued since the checkpoint, or else goes back to it. What the view hides is
  * omitted, and is no failure. */
-skillrt_reason plan_complete(Hydrator *h, Checkpoint checkpoint);
+skillrt_reason plan_complete(Bundler *b, Checkpoint checkpoint);
 
 /* Both of the above. */
-skillrt_reason plan_add_whole(Hydrator *h, Need need);
+skillrt_reason plan_add_whole(Bundler *b, Need need);
 
 /* Meets what it can of the queue, and omits the rest. */
-void plan_settle(Hydrator *h);
+void plan_settle(Bundler *b);
 
 /* For a skill too large to be present: its description, with its binding rules queued. */
-skillrt_reason plan_add_description(Hydrator *h, uint32_t skill);
+skillrt_reason plan_add_description(Bundler *b, uint32_t skill);
 
-void plan_omit(Hydrator *h, Need need, skillrt_reason reason, bool required);
+void plan_omit(Bundler *b, Need need, skillrt_reason reason, bool required);
 
 /* Lists the id of an atom, or of the file that it opens. NULL if that does not fit. */
-Piece *plan_point_at(Hydrator *h, Thing atom, skillrt_ref ref);
+Piece *plan_point_at(Bundler *b, Thing atom, skillrt_ref ref);
 
 #endif

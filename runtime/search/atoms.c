@@ -25,12 +25,11 @@ static float score_atom(const Searcher *searcher, uint32_t atom) {
     return score;
 }
 
-void search_score_atoms(skillrt_context *context, Range atoms, float *scores) {
-    const Searcher *searcher = context->searcher;
-    bool has_terms = searcher && searcher->query && searcher->query->best_count;
+void search_score_atoms(Searcher *searcher, Range atoms, float *scores) {
+    uint32_t count = searcher->cursor->library->atom_count;
+    bool has_terms = searcher->query && searcher->query->best_count;
     for (uint32_t i = 0; i < atoms.count; i++) {
         uint32_t atom = atoms.first + i;
-        scores[i] =
-            has_terms && atom < context->library->atom_count ? score_atom(searcher, atom) : 0;
+        scores[i] = has_terms && atom < count ? score_atom(searcher, atom) : 0;
     }
 }

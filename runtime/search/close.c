@@ -4,7 +4,7 @@
 
 typedef struct {
     Searcher *searcher;
-    skillrt_context *context;
+    Cursor *cursor;
     size_t queued;
     uint32_t placed;
     uint32_t chosen; /* of those, how many by their own score */
@@ -17,8 +17,8 @@ static bool parts_skills(const EdgeRecord *edge) {
            edge->from_atom == NONE && edge->to_atom == NONE && edge->from != edge->to;
 }
 
-static const EdgeRecord *edge_in(skillrt_context *context, bool incoming, uint32_t at) {
-    return edge_at(context, incoming ? number_at(context, SECTION_INCOMING, at) : at);
+static const EdgeRecord *edge_in(Cursor *cursor, bool incoming, uint32_t at) {
+    return edge_at(cursor, incoming ? number_at(cursor, SECTION_INCOMING, at) : at);
 }
 
 /* Gallops past the requires edges, which come first and of which a hub has very many. */
@@ -27,7 +27,7 @@ static void bar_rivals(Closing *closing, Range edges, bool incoming) {
     uint32_t end = range_end(edges);
     for (uint32_t stride = 1; at < end && stride;) {
         uint32_t probe = at + MIN(stride, end - at) - 1;
-        if (edge_in(closing->context, incoming, probe)->verb < VERB_CONFLICTS) {
+        if (edge_in(closing->cursor, incoming, probe)->verb < VERB_CONFLICTS) {
             at = probe + 1;
             stride *= 2;
         } else {
@@ -36,7 +36,7 @@ static void bar_rivals(Closing *closing, Range edges, bool incoming) {
         }
     }
     for (; at < range_end(edges); at++) {
-        const EdgeRecord *edge = edge_in(closing->context, incoming, at);
+        const EdgeRecord *edge = edge_in(closing->cursor, incoming, at);
         if (edge->verb != VERB_CONFLICTS)
             break;
         if (parts_skills(edge))
@@ -51,7 +51,7 @@ static bool keep(Closing *closing, uint32_t skill) {
     if (mark->flags & (MARK_BARRED | MARK_KEPT))
         return mark->flags & MARK_KEPT;
     mark->flags |= MARK_KEPT;
-    const SkillRecord *record = skill_at(closing->context, skill);
+    const SkillRecord *record = skill_at(closing->cursor, skill);
     bar_rivals(closing, record->edges, false);
     bar_rivals(closing, record->incoming, true);
     return true;
@@ -71,9 +71,9 @@ static void pull_prerequisite(Closing *closing, Scored hit, uint32_t skill) {
 }
 
 static void pull_prerequisites(Closing *closing, Scored hit) {
-    Range edges = skill_at(closing->context, hit.skill)->edges;
-    for (uint32_t i = edges.first; i < range_end(edges) && context_ok(closing->context); i++) {
-        const EdgeRecord *edge = edge_at(closing->context, i);
+    Range edges = skill_at(closing->cursor, hit.skill)->edges;
+    for (uint32_t i = edges.first; i < range_end(edges) && cursor_ok(closing->cursor); i++) {
+        const EdgeRecord *edge = edge_at(closing->cursor, i);
         if (edge->verb != VERB_REQUIRES)
             break;
         if (edge->origin != ORIGIN_INFERRED)
@@ -100,7 +100,7 @@ static void place(Closing *closing, Scored hit) {
 /* A replaced skill stands in for a successor that the view hides. */
 static uint32_t current_version(Closing *closing, uint32_t skill) {
     Searcher *searcher = closing->searcher;
-    uint32_t successor = skill_at(closing->context, skill)->successor;
+    uint32_t successor = skill_at(closing->cursor, skill)->successor;
     if (successor >= searcher->index.skill_count || successor == skill ||
         view_reason(searcher, successor) != SKILLRT_SHOWN)
         return skill;
@@ -137,13 +137,13 @@ static void place_pins(Closing *closing, uint32_t limit) {
 }
 
 void close_ranking(Searcher *searcher, uint32_t limit) {
-    Closing closing = {.searcher = searcher, .context = searcher->context};
+    Closing closing = {.searcher = searcher, .cursor = searcher->cursor};
     uint32_t skill_count = searcher->index.skill_count;
     uint32_t wanted = (uint32_t)MIN(MAX((uint64_t)limit * 3 / 2, SHORTLIST), skill_count);
     uint32_t found = queue_best(&closing, 0, wanted);
     closing.top = closing.queued ? searcher->queue[0].score : MAX_SEED_SCORE;
     place_pins(&closing, limit);
-    for (int32_t last = closing.top; closing.placed < limit && context_ok(closing.context);) {
+    for (int32_t last = closing.top; closing.placed < limit && cursor_ok(closing.cursor);) {
         if (closing.queued) {
             Scored next = heap_pop(searcher->queue, &closing.queued);
             next.score = last = MIN(next.score, last);

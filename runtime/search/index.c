@@ -2,49 +2,49 @@
 
 #include "formats/base/simd.h"
 
-static bool holds(skillrt_context *context, Section section, size_t count, size_t size) {
-    return context->library->sections[section].size >= count * size ||
-           context_damaged(context, section);
+static bool holds(Cursor *cursor, Section section, size_t count, size_t size) {
+    return cursor->library->sections[section].size >= count * size ||
+           cursor_damaged(cursor, section);
 }
 
-static bool open_vectors(skillrt_context *context, Index *index) {
+static bool open_vectors(Cursor *cursor, Index *index) {
     const IndexHeader *header = &index->header;
     index->dimensions = (uint64_t)header->learned_dimensions + header->model_dimensions;
     if (index->dimensions > MAX_DIMENSIONS || header->learned_dimensions % SIMD_LANES ||
         header->model_dimensions % SIMD_LANES)
-        return context_damaged(context, SECTION_INDEX);
+        return cursor_damaged(cursor, SECTION_INDEX);
     const SectionView *model = &index->sections[SECTION_MODEL];
     if (header->model_dimensions &&
         (!wordpiece_open(&index->model, (Slice){model->data, model->size}) ||
          index->model.header.dimensions > header->model_dimensions))
-        return context_damaged(context, SECTION_MODEL);
+        return cursor_damaged(cursor, SECTION_MODEL);
     index->vectors = (const uint8_t *)index->sections[SECTION_VECTORS].data;
-    return holds(context, SECTION_VECTORS, index->padded_count, index->dimensions);
+    return holds(cursor, SECTION_VECTORS, index->padded_count, index->dimensions);
 }
 
-bool index_open(skillrt_context *context, Index *index, Analyzer *analyzer) {
-    const skillrt_library *library = context->library;
+bool index_open(Cursor *cursor, Index *index, Analyzer *analyzer) {
+    const skillrt_library *library = cursor->library;
     const SectionView *sections = index->sections = library->sections;
-    const IndexHeader *header = guarded_bytes(context, SECTION_INDEX, 0, sizeof *header);
+    const IndexHeader *header = guarded_bytes(cursor, SECTION_INDEX, 0, sizeof *header);
     if (!header)
         return false;
     if (header->analysis_version != ANALYSIS_VERSION ||
         header->analysis_probe != analyzer_probe(analyzer))
-        return context_fail(context, SKILLRT_UNSUPPORTED,
-                            "the artifact was indexed with another version of the text analyser "
-                            "or its stemmer; build it again");
+        return cursor_fail(cursor, SKILLRT_UNSUPPORTED,
+                           "the artifact was indexed with another version of the text analyser "
+                           "or its stemmer; build it again");
     index->header = *header;
     index->skill_count = library->skill_count;
     index->padded_count = (uint32_t)simd_padded(library->skill_count);
     index->bucket_count = (uint32_t)(sections[SECTION_TERM_BUCKETS].size / sizeof(uint32_t)) - 1;
     index->term_count = (uint32_t)(sections[SECTION_TERMS].size / sizeof(TermRecord)) - 1;
     index->profiles = (const void *)sections[SECTION_PROFILES].data;
-    return holds(context, SECTION_TERM_BUCKETS, 2, sizeof(uint32_t)) &&
-           holds(context, SECTION_TERMS, 1, sizeof(TermRecord)) &&
-           holds(context, SECTION_PROFILES, library->skill_count + 1UL, sizeof(ProfileRecord)) &&
-           holds(context, SECTION_ATOM_GROUPS, atom_group_count(library->atom_count),
+    return holds(cursor, SECTION_TERM_BUCKETS, 2, sizeof(uint32_t)) &&
+           holds(cursor, SECTION_TERMS, 1, sizeof(TermRecord)) &&
+           holds(cursor, SECTION_PROFILES, library->skill_count + 1UL, sizeof(ProfileRecord)) &&
+           holds(cursor, SECTION_ATOM_GROUPS, atom_group_count(library->atom_count),
                  sizeof(AtomGroup)) &&
-           open_vectors(context, index);
+           open_vectors(cursor, index);
 }
 
 static IndexTerm read_term(const Index *index, const TermRecord *record) {

@@ -18,7 +18,7 @@ typedef struct {
 } Index;
 
 /* False and a fault if the sections do not fit together, or were made by another analyser. */
-bool index_open(skillrt_context *context, Index *index, Analyzer *analyzer);
+bool index_open(Cursor *cursor, Index *index, Analyzer *analyzer);
 
 typedef struct {
     const uint8_t *postings; /* NULL if no skill has the term */

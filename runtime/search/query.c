@@ -38,8 +38,8 @@ static void note_pair(Reader *reader, const Token *token, const QueryTerm *term)
     query->pairs[query->pair_count++][1] = (uint16_t)(term - query->terms);
 }
 
-static void note_token(void *context, const Token *token) {
-    Reader *reader = context;
+static void note_token(void *cursor, const Token *token) {
+    Reader *reader = cursor;
     QueryTerm *term = find_or_add(reader, token);
     reader->query->word_count += token->kind == TOKEN_WORD;
     reader->clauses += token->opens_clause;

@@ -6,13 +6,11 @@
 #define STEM_CACHE_BITS 11
 
 /* The arrays by skill lie in one block with the searcher; pages that go unused cost nothing. */
-Searcher *searcher_of(skillrt_context *context) {
-    if (context->searcher)
-        return context->searcher;
-    size_t count = simd_padded(context->library->skill_count);
+Searcher *searcher_new(Cursor *cursor) {
+    size_t count = simd_padded(cursor->library->skill_count);
     size_t each = 3 * sizeof(int32_t) + sizeof(Verdict) + sizeof(Mark) + 4 * sizeof(Scored);
     size_t line = SIMD_LANES * sizeof(int32_t);
-    Searcher *searcher = context_allocate(context, 1, sizeof *searcher + line + count * each);
+    Searcher *searcher = cursor_allocate(cursor, 1, sizeof *searcher + line + count * each);
     if (!searcher)
         return NULL;
     char *rest = (char *)(searcher + 1);
@@ -24,15 +22,14 @@ Searcher *searcher_of(skillrt_context *context) {
     searcher->shortlist = (void *)(searcher->marks + count);
     searcher->picked = searcher->shortlist + count;
     searcher->queue = searcher->picked + count;
-    searcher->context = context;
-    return context->searcher = searcher;
+    searcher->cursor = cursor;
+    return searcher;
 }
 
 void searcher_free(Searcher *searcher) {
     if (!searcher)
         return;
-    Buffer *buffers[] = {&searcher->glob, &searcher->pins, &searcher->hits, &searcher->hit_pointers,
-                         &searcher->why};
+    Buffer *buffers[] = {&searcher->glob, &searcher->pins, &searcher->hits, &searcher->why};
     for (size_t i = 0; i < COUNT_OF(buffers); i++)
         buffer_free(buffers[i]);
     if (searcher->query)
@@ -49,11 +46,11 @@ static bool prepare(Searcher *searcher) {
     if (!searcher->analyzer)
         searcher->analyzer = analyzer_new(STEM_CACHE_BITS);
     if (!searcher->analyzer)
-        return context_out_of_memory(searcher->context);
-    if (!index_open(searcher->context, &searcher->index, searcher->analyzer))
+        return cursor_out_of_memory(searcher->cursor);
+    if (!index_open(searcher->cursor, &searcher->index, searcher->analyzer))
         return false;
     searcher->kernels = simd_kernels(simd_level());
-    searcher->query = context_allocate(searcher->context, 1, sizeof *searcher->query);
+    searcher->query = cursor_allocate(searcher->cursor, 1, sizeof *searcher->query);
     return searcher->query != NULL;
 }
 
@@ -67,45 +64,18 @@ static void begin(Searcher *searcher, const skillrt_query *query) {
     query_read(searcher->query, &searcher->index, searcher->analyzer, slice_of(query->text));
 }
 
-Ranking search_run(skillrt_context *context, const skillrt_query *query) {
-    if (!search_set_view(context, query) || !prepare(context->searcher))
+Ranking search_run(Searcher *searcher, const skillrt_query *query) {
+    if (!search_set_view(searcher, query) || !prepare(searcher))
         return (Ranking){0};
-    Searcher *searcher = context->searcher;
+    Cursor *cursor = searcher->cursor;
     begin(searcher, query);
     seed_scores(searcher, query);
     add_semantic_scores(searcher);
     spread_scores(searcher);
     close_ranking(searcher, query->limit ? query->limit : DEFAULT_HIT_LIMIT);
     if (searcher->hits.failed || searcher->query->text.failed)
-        context_out_of_memory(context);
-    if (!context_ok(context))
+        cursor_out_of_memory(cursor);
+    if (!cursor_ok(cursor))
         return (Ranking){0};
     return (Ranking){(const void *)searcher->hits.data, searcher->hits.size / sizeof(skillrt_hit)};
-}
-
-static const skillrt_hit *const *point_at_hits(Searcher *searcher, Ranking ranking) {
-    Buffer *buffer = buffer_clear(&searcher->hit_pointers);
-    const skillrt_hit **pointers = buffer_extend(buffer, (ranking.count + 1) * sizeof(void *));
-    if (!pointers) {
-        context_out_of_memory(searcher->context);
-        return NULL;
-    }
-    for (size_t i = 0; i < ranking.count; i++)
-        pointers[i] = &ranking.hits[i];
-    pointers[ranking.count] = NULL;
-    return pointers;
-}
-
-skillrt_status skillrt_search(skillrt_context *context, const skillrt_query *query,
-                              const skillrt_hit *const **hits, size_t *count) {
-    if (!context || !hits || !count)
-        return SKILLRT_INVALID;
-    context_begin(context);
-    skillrt_query ours;
-    Ranking ranking = {0};
-    if (context_import(context, &ours, sizeof ours, query))
-        ranking = search_run(context, &ours);
-    *hits = context_ok(context) ? point_at_hits(context->searcher, ranking) : NULL;
-    *count = *hits ? ranking.count : 0;
-    return context_finish(context);
 }

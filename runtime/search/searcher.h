@@ -48,7 +48,7 @@ typedef struct {
 } Leader;
 
 struct Searcher {
-    skillrt_context *context;
+    Cursor *cursor;
     const Kernels *kernels;
     Analyzer *analyzer;
     Index index;
@@ -73,12 +73,9 @@ struct Searcher {
 
     Scored *shortlist;      /* for select_best */
     Scored *picked, *queue; /* for closing; the queue has room for each skill twice */
-    Buffer hits, hit_pointers, why;
+    Buffer hits, why;
     Query *query; /* NULL until the first search, as are the analyser and the index */
 };
-
-/* Made on first use. NULL and a fault if it cannot be. */
-Searcher *searcher_of(skillrt_context *context);
 
 static inline bool searcher_runs(const Searcher *searcher, uint32_t stage) {
     return !(searcher->skipped & stage);

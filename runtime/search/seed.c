@@ -110,8 +110,8 @@ static void seed_from_host(Searcher *searcher, const skillrt_query *query, int32
     for (size_t i = 0; i < query->seed_count; i++) {
         const skillrt_seed *seed = query->seeds ? &query->seeds[i] : NULL;
         if (!seed || !seed->skill || !(seed->weight >= 0 && seed->weight <= DBL_MAX)) {
-            context_fail(searcher->context, SKILLRT_INVALID,
-                         "seed %zu needs a skill, and a finite weight of 0 or more", i + 1);
+            cursor_fail(searcher->cursor, SKILLRT_INVALID,
+                        "seed %zu needs a skill, and a finite weight of 0 or more", i + 1);
             return;
         }
         top = MAX(top, seed->weight);
@@ -120,7 +120,7 @@ static void seed_from_host(Searcher *searcher, const skillrt_query *query, int32
     for (size_t i = 0; best && i < searcher->index.skill_count; i++)
         searcher->seeds[i] = (int32_t)MIN(searcher->seeds[i] * (half / best / top), half);
     for (size_t i = 0; i < query->seed_count; i++) {
-        uint32_t skill = lookup_skill(searcher->context, slice_of(query->seeds[i].skill));
+        uint32_t skill = lookup_skill(searcher->cursor, slice_of(query->seeds[i].skill));
         if (skill == NONE)
             return;
         int32_t score = searcher->seeds[skill] + (int32_t)(query->seeds[i].weight / top * half);

@@ -64,9 +64,9 @@ static float aim_at_leaders(const Searcher *searcher, float *target, float lengt
     return add_direction(target, sum, size, length);
 }
 
-static void count_piece(void *context, uint32_t piece) {
+static void count_piece(void *cursor, uint32_t piece) {
     (void)piece;
-    ++*(uint64_t *)context;
+    ++*(uint64_t *)cursor;
 }
 
 /* A model has a vector for any gibberish, but must spell that from many small pieces. */

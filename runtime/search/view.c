@@ -9,7 +9,7 @@ static bool name_matches(Searcher *searcher, Slice glob, Slice name) {
     buffer_add(both, glob);
     buffer_add_byte(both, '\0');
     buffer_add(both, name);
-    const char *text = context_string(searcher->context, both);
+    const char *text = cursor_string(searcher->cursor, both);
     return !both->failed &&
            (slice_equal(glob, name) || fnmatch(text, text + glob.size + 1, 0) == 0);
 }
@@ -38,19 +38,18 @@ static bool path_matches(Searcher *searcher, Slice glob, Slice path) {
 static bool passes_paths(Searcher *searcher, const SkillRecord *skill) {
     if (!searcher->paths)
         return true;
-    Slice path = string_at(searcher->context, skill->path);
+    Slice path = string_at(searcher->cursor, skill->path);
     for (const char *const *glob = searcher->paths; *glob; glob++)
         if (**glob && path_matches(searcher, slice_of(*glob), path))
             return true;
     return false;
 }
 
-static bool has_metadata(skillrt_context *context, const SkillRecord *skill, Slice key,
-                         Slice value) {
+static bool has_metadata(Cursor *cursor, const SkillRecord *skill, Slice key, Slice value) {
     for (uint32_t i = skill->metadata.first; i < range_end(skill->metadata); i++) {
-        const MetadataRecord *record = metadata_at(context, i);
-        if (slice_equal(string_at(context, record->key), key) &&
-            slice_equal(string_at(context, record->value), value))
+        const MetadataRecord *record = metadata_at(cursor, i);
+        if (slice_equal(string_at(cursor, record->key), key) &&
+            slice_equal(string_at(cursor, record->value), value))
             return true;
     }
     return false;
@@ -61,7 +60,7 @@ static bool passes_key(Searcher *searcher, const SkillRecord *skill, Slice key) 
     for (const char *const *filter = searcher->metadata; *filter; filter++) {
         Slice value = slice_of(*filter);
         if (slice_equal(slice_take(&value, '='), key) &&
-            has_metadata(searcher->context, skill, key, value))
+            has_metadata(searcher->cursor, skill, key, value))
             return true;
     }
     return false;
@@ -78,7 +77,7 @@ static bool passes_metadata(Searcher *searcher, const SkillRecord *skill) {
 
 /* A pin lifts disable-model-invocation, but no filter: that may be all that a team is to see. */
 static skillrt_reason judge(Searcher *searcher, uint32_t skill, bool is_pinned) {
-    const SkillRecord *record = skill_at(searcher->context, skill);
+    const SkillRecord *record = skill_at(searcher->cursor, skill);
     if (!passes_paths(searcher, record) || !passes_metadata(searcher, record))
         return SKILLRT_FILTERED;
     return record->flags & SKILL_MANUAL && !is_pinned ? SKILLRT_MANUAL : SKILLRT_SHOWN;
@@ -86,14 +85,14 @@ static skillrt_reason judge(Searcher *searcher, uint32_t skill, bool is_pinned) 
 
 skillrt_reason view_judge(Searcher *searcher, uint32_t skill) {
     skillrt_reason reason = judge(searcher, skill, false);
-    if (context_ok(searcher->context))
+    if (cursor_ok(searcher->cursor))
         searcher->verdicts[skill] = (Verdict){searcher->view, reason};
     return reason;
 }
 
 static void take_exclusions(Searcher *searcher, const char *const *ids) {
     for (; ids && *ids; ids++) {
-        uint32_t skill = lookup_skill(searcher->context, slice_of(*ids));
+        uint32_t skill = lookup_skill(searcher->cursor, slice_of(*ids));
         if (skill != NONE)
             searcher->verdicts[skill] = (Verdict){searcher->view, SKILLRT_EXCLUDED};
     }
@@ -101,7 +100,7 @@ static void take_exclusions(Searcher *searcher, const char *const *ids) {
 
 static void take_pins(Searcher *searcher, const char *const *ids) {
     for (; ids && *ids; ids++) {
-        uint32_t skill = lookup_skill(searcher->context, slice_of(*ids));
+        uint32_t skill = lookup_skill(searcher->cursor, slice_of(*ids));
         if (skill == NONE || searcher->verdicts[skill].view == searcher->view)
             continue;
         searcher->verdicts[skill] = (Verdict){searcher->view, judge(searcher, skill, true)};
@@ -109,53 +108,39 @@ static void take_pins(Searcher *searcher, const char *const *ids) {
             buffer_append(&searcher->pins, &skill, sizeof skill);
     }
     if (searcher->pins.failed)
-        context_out_of_memory(searcher->context);
+        cursor_out_of_memory(searcher->cursor);
 }
 
 static const char *const *unless_empty(const char *const *list) {
     return list && *list ? list : NULL;
 }
 
-bool search_set_view(skillrt_context *context, const skillrt_query *query) {
-    Searcher *searcher = searcher_of(context);
-    if (!searcher)
-        return false;
+bool search_set_view(Searcher *searcher, const skillrt_query *query) {
+    Cursor *cursor = searcher->cursor;
     searcher->paths = unless_empty(query->paths);
     searcher->metadata = unless_empty(query->metadata);
     bool is_plain = !searcher->paths && !searcher->metadata && !unless_empty(query->pin) &&
                     !unless_empty(query->exclude);
     if (is_plain && searcher->view_is_plain) /* its verdicts still hold */
-        return context_ok(context);
+        return cursor_ok(cursor);
     searcher->view_is_plain = is_plain;
     if (++searcher->view == 0) {
-        memset(searcher->verdicts, 0, context->library->skill_count * sizeof *searcher->verdicts);
+        memset(searcher->verdicts, 0, cursor->library->skill_count * sizeof *searcher->verdicts);
         searcher->view = 1;
     }
     for (const char *const *filter = searcher->metadata; filter && *filter; filter++)
         if (!strchr(*filter, '='))
-            context_fail(context, SKILLRT_INVALID, "the metadata filter '%s' is not key=value",
-                         *filter);
+            cursor_fail(cursor, SKILLRT_INVALID, "the metadata filter '%s' is not key=value",
+                        *filter);
     buffer_clear(&searcher->pins);
     take_exclusions(searcher, query->exclude);
     take_pins(searcher, query->pin);
-    return context_ok(context);
+    return cursor_ok(cursor);
 }
 
-skillrt_reason search_visibility(skillrt_context *context, uint32_t skill) {
-    if (skill >= context->library->skill_count)
-        context_fail(context, SKILLRT_INVALID, "there is no skill number %u", skill);
-    return context_ok(context) && context->searcher ? view_reason(context->searcher, skill)
-                                                    : SKILLRT_FILTERED;
-}
-
-skillrt_status skillrt_visibility(skillrt_context *context, const skillrt_query *query,
-                                  uint32_t skill, skillrt_reason *reason) {
-    if (!context || !reason)
-        return SKILLRT_INVALID;
-    context_begin(context);
-    skillrt_query ours;
-    *reason = SKILLRT_FILTERED;
-    if (context_import(context, &ours, sizeof ours, query) && search_set_view(context, &ours))
-        *reason = search_visibility(context, skill);
-    return context_finish(context);
+skillrt_reason search_visibility(Searcher *searcher, uint32_t skill) {
+    Cursor *cursor = searcher->cursor;
+    if (skill >= cursor->library->skill_count)
+        cursor_fail(cursor, SKILLRT_INVALID, "there is no skill number %u", skill);
+    return cursor_ok(cursor) ? view_reason(searcher, skill) : SKILLRT_FILTERED;
 }

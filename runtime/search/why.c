@@ -16,8 +16,7 @@ static void begin_reason(Buffer *out, const char *words) {
 }
 
 static void add_skill(Searcher *searcher, uint32_t skill) {
-    ref_add_id(searcher->context, &searcher->why, (skillrt_ref){SKILLRT_SKILL, skill},
-               ID_FOR_AGENT);
+    ref_add_id(searcher->cursor, &searcher->why, (skillrt_ref){SKILLRT_SKILL, skill}, ID_FOR_AGENT);
 }
 
 static void tell_relation(Searcher *searcher, const char *words, uint32_t other) {
@@ -120,30 +119,20 @@ static void explain(Searcher *searcher, uint32_t skill) {
         begin_reason(out, "close in meaning to the query and its best matches");
 }
 
-void search_note_required(skillrt_context *context, uint32_t skill, uint32_t required_by) {
-    uint32_t count = context->library->skill_count;
-    if (!context->searcher || skill >= count || required_by >= count)
+void search_note_required(Searcher *searcher, uint32_t skill, uint32_t required_by) {
+    uint32_t count = searcher->cursor->library->skill_count;
+    if (skill >= count || required_by >= count)
         return;
-    Mark *mark = searcher_mark(context->searcher, skill);
+    Mark *mark = searcher_mark(searcher, skill);
     if (!(mark->flags & MARK_REQUIRED))
         mark->required_by = required_by;
     mark->flags |= MARK_REQUIRED;
 }
 
-skillrt_status skillrt_why(skillrt_context *context, uint32_t skill, const char **why) {
-    if (!context || !why)
-        return SKILLRT_INVALID;
-    context_begin(context);
-    Searcher *searcher = context->searcher;
-    *why = "";
-    if (skill >= context->library->skill_count) {
-        context_fail(context, SKILLRT_INVALID, "there is no skill number %u", skill);
-    } else if (!searcher || !searcher->query) {
-        context_fail(context, SKILLRT_INVALID, "there has been no search to explain");
-    } else {
-        buffer_clear(&searcher->why);
-        explain(searcher, skill);
-        *why = context_string(context, &searcher->why);
-    }
-    return context_finish(context);
+const char *search_why(Searcher *searcher, uint32_t skill) {
+    if (!searcher->query)
+        return NULL;
+    buffer_clear(&searcher->why);
+    explain(searcher, skill);
+    return cursor_string(searcher->cursor, &searcher->why);
 }

@@ -1,6 +1,6 @@
 /* Searching through the C interface: atoms' scores, a reused context, and a ruined index. */
+#include "runtime/api/context.h"
 #include "runtime/artifact/lookup.h"
-#include "runtime/search/search.h"
 #include "tests/support/testing.h"
 
 #include <math.h>
@@ -30,11 +30,18 @@ static void write_skill(Sandbox *sandbox, const char *name, const char *extra, c
                                         name, extra, body)));
 }
 
+static Ranking run(skillrt_context *context, const skillrt_query *query) {
+    const skillrt_hit *const *hits;
+    size_t count;
+    assert_int_equal(skillrt_search(context, query, &hits, &count), SKILLRT_OK);
+    return (Ranking){hits[0], count};
+}
+
 static float atom_score(skillrt_context *context, const char *id) {
     skillrt_ref ref;
     float score = -1;
     assert_int_equal(skillrt_find(context, id, &ref), SKILLRT_OK);
-    search_score_atoms(context, (Range){ref.index, 1}, &score);
+    search_score_atoms(context->searcher, (Range){ref.index, 1}, &score);
     return score;
 }
 
@@ -48,7 +55,7 @@ static void atoms_score_by_their_own_words(void **state) {
                 "# Roles\n\nGrant the least.\n");
     Opened opened = open_tree(*state);
     skillrt_query query = {sizeof query, .text = "the vacuums word17"};
-    assert_int_equal(search_run(opened.context, &query).count, 2);
+    assert_int_equal(run(opened.context, &query).count, 2);
     assert_true(atom_score(opened.context, "db#vacuum") > atom_score(opened.context, "db#locks"));
     assert_true(atom_score(opened.context, "db#locks") > 0);
     assert_true(atom_score(opened.context, "db#roles") == 0);
@@ -113,7 +120,7 @@ static void check_hits(skillrt_context *context, const skillrt_query *query, Ran
         assert_true(hit.skill < SKILLS * 3 / 4 || !seen[hit.skill ^ 1]);
         assert_true(hit.required_by == NONE || seen[hit.required_by]);
         assert_true(hit.score >= 0 && hit.score <= (i ? ranking.hits[i - 1].score : 1));
-        assert_int_equal(search_visibility(context, hit.skill), SKILLRT_SHOWN);
+        assert_int_equal(search_visibility(context->searcher, hit.skill), SKILLRT_SHOWN);
         assert_int_equal(skillrt_why(context, hit.skill, &why), SKILLRT_OK);
         assert_true(*why);
         seen[hit.skill] = true;
@@ -129,8 +136,8 @@ static void a_used_context_answers_as_a_new_one(void **state) {
         skillrt_query query = random_query(&sandbox->arena, &random);
         skillrt_context *fresh;
         assert_int_equal(skillrt_context_new(opened.library, &fresh), SKILLRT_OK);
-        Ranking expected = search_run(fresh, &query);
-        Ranking actual = search_run(opened.context, &query);
+        Ranking expected = run(fresh, &query);
+        Ranking actual = run(opened.context, &query);
         assert_int_equal(actual.count, expected.count);
         assert_memory_equal(actual.hits, expected.hits, actual.count * sizeof *actual.hits);
         check_hits(opened.context, &query, actual);
@@ -154,12 +161,12 @@ static void a_ruined_index_only_changes_the_ranking(void **state) {
         for (size_t at = 0; at < view.size; at += 1 + random_below(&random, stride))
             bytes[at] = round % 5 ? (uint8_t)random_below(&random, 256) : UINT8_MAX;
         skillrt_query query = random_query(&sandbox->arena, &random);
-        check_hits(opened.context, &query, search_run(opened.context, &query));
+        check_hits(opened.context, &query, run(opened.context, &query));
         float scores[SKILLS];
-        search_score_atoms(opened.context, (Range){0, SKILLS}, scores);
+        search_score_atoms(opened.context->searcher, (Range){0, SKILLS}, scores);
         for (size_t i = 0; i < SKILLS; i++)
             assert_true(isfinite(scores[i]) && scores[i] >= 0);
-        assert_true(context_ok(opened.context));
+        assert_true(cursor_ok(opened.context->cursor));
         memcpy(bytes, sound, view.size);
     }
     close_tree(opened);

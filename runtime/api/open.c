@@ -4,23 +4,12 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #define SECTION_ALIGNMENT 16
-
-skillrt_status open_failure(skillrt_error *error, skillrt_status status, const char *format, ...) {
-    if (error) {
-        va_list arguments;
-        va_start(arguments, format);
-        (void)vsnprintf(error->message, sizeof error->message, format, arguments);
-        va_end(arguments);
-    }
-    return status;
-}
 
 static skillrt_status system_failure(skillrt_error *error, const char *action) {
     int cause = errno;

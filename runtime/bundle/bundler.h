@@ -4,10 +4,11 @@
  * A bundle is made in three layers. choose.c decides what is worth having. plan.c adds it together
  * with all that it obliges, or not at all. markup.c writes each piece into the draft.
  */
-#ifndef RUNTIME_BUNDLE_HYDRATOR_H
-#define RUNTIME_BUNDLE_HYDRATOR_H
+#ifndef RUNTIME_BUNDLE_BUNDLER_H
+#define RUNTIME_BUNDLE_BUNDLER_H
 
 #include "runtime/artifact/records.h"
+#include "runtime/bundle/bundle.h"
 #include "runtime/bundle/draft.h"
 
 #define TWIN_BUCKETS 1024
@@ -28,19 +29,20 @@ enum {
 typedef struct {
     uint32_t skill;
     const SkillRecord *record;
-    uint32_t states;    /* in Hydrator.states: the skill's own, then one for each atom */
+    uint32_t states;    /* in Bundler.states: the skill's own, then one for each atom */
     bool has_conflicts; /* or contradictions; if not, its edges need no look */
     uint32_t position;  /* in the text */
     float score;        /* from the search; 0 if it is only required */
     bool is_pulled;     /* its score is lent by the hit that requires it */
-    Range offers;       /* in Hydrator.offers: a heap of its atoms that are worth having */
+    Range offers;       /* in Bundler.offers: a heap of its atoms that are worth having */
     bool is_appraised;
     uint32_t passed[MAX_POINTERS], passed_count; /* the best of them that did not fit */
     uint64_t spent;                              /* tokens, on those that did */
 } Part;
 
-struct Hydrator {
-    skillrt_context *context;
+struct Bundler {
+    Cursor *cursor;
+    Searcher *searcher;
     skillrt_format format;
     bool skips_closure;
     Draft draft;
@@ -61,15 +63,10 @@ struct Hydrator {
     skillrt_brief brief;
 };
 
-/* Fills the draft and h->omitted. With no skill among its pieces, the text comes out empty. */
-typedef void Composer(Hydrator *h, const skillrt_query *query, const skillrt_budget *budget);
+void bundler_begin(Bundler *b, const skillrt_budget *budget);
 
-/* The whole of a public call that makes a brief. */
-skillrt_status hydrate(skillrt_context *context, const skillrt_query *query,
-                       const skillrt_budget *budget, Composer *compose,
-                       const skillrt_brief **brief);
-
-void hydrator_free(Hydrator *h);
+/* Makes a brief of the draft and b->omitted. With no skill among its pieces, its text is empty. */
+const skillrt_brief *bundler_finish(Bundler *b);
 
 /* Whether the host keeps the thing from the agent, so that no budget would bring it. */
 static inline bool reason_hides(skillrt_reason reason) {
@@ -77,6 +74,6 @@ static inline bool reason_hides(skillrt_reason reason) {
 }
 
 /* Appends to one of the arrays above; false and a fault if memory has run out. */
-bool hydrator_push(Hydrator *h, Buffer *array, const void *item, size_t size);
+bool bundler_push(Bundler *b, Buffer *array, const void *item, size_t size);
 
 #endif

@@ -1,0 +1,148 @@
+/* Shows the records to callers, as the structs of skillrt.h. */
+#include "formats/artifact/vocabulary.h"
+#include "runtime/api/context.h"
+#include "runtime/artifact/text.h"
+
+static const char *string(Cursor *cursor, StringRef ref) {
+    return string_at(cursor, ref).data;
+}
+
+static skillrt_range public_range(Range range) {
+    return (skillrt_range){range.first, range.count};
+}
+
+static bool is_below(Cursor *cursor, uint32_t index, uint32_t count) {
+    return index < count || cursor_fail(cursor, SKILLRT_INVALID, "index %u is out of range", index);
+}
+
+skillrt_status skillrt_describe(skillrt_context *context, skillrt_info *info) {
+    Cursor *cursor = call_begin(context);
+    const skillrt_library *library = cursor->library;
+    const Manifest *manifest = library->manifest;
+    skillrt_info ours = {
+        .format = library->trailer.major,
+        .format_minor = library->trailer.minor,
+        .skills = library->skill_count,
+        .files = library->file_count,
+        .atoms = library->atom_count,
+        .edges = library->edge_count,
+        .sections = manifest->section_count,
+        .source_digest = manifest->source_digest,
+        .commit = string(cursor, manifest->commit),
+        .compiler = string(cursor, manifest->compiler),
+        .options = string(cursor, manifest->options),
+        .bytes = library->bytes.data,
+        .byte_count = library->bytes.size,
+    };
+    struct_export(cursor, info, &ours, sizeof ours);
+    return call_finish(cursor);
+}
+
+skillrt_status skillrt_section_at(skillrt_context *context, uint32_t index, const char **name,
+                                  uint64_t *byte_count) {
+    Cursor *cursor = call_begin(context);
+    if (is_below(cursor, index, cursor->library->manifest->section_count)) {
+        *name = cursor->library->directory[index].key;
+        *byte_count = cursor->library->directory[index].size;
+    }
+    return call_finish(cursor);
+}
+
+skillrt_status skillrt_skill_at(skillrt_context *context, uint32_t index, skillrt_skill *skill) {
+    Cursor *cursor = call_begin(context);
+    if (!is_below(cursor, index, cursor->library->skill_count))
+        return call_finish(cursor);
+    const SkillRecord *record = skill_at(cursor, index);
+    skillrt_skill ours = {
+        .id = string(cursor, record->path),
+        .name = string(cursor, record->name),
+        .description = string(cursor, record->description),
+        .files = public_range(record->files),
+        .atoms = public_range(record->atoms),
+        .edges = public_range(record->edges),
+        .incoming = public_range(record->incoming),
+        .successor = record->successor,
+        .meets_spec = record->flags & SKILL_MEETS_SPEC,
+        .manual = record->flags & SKILL_MANUAL,
+        .name_is_shared = record->flags & (SKILL_NAME_SHARED | SKILL_NAME_TAKEN),
+    };
+    struct_export(cursor, skill, &ours, sizeof ours);
+    return call_finish(cursor);
+}
+
+skillrt_status skillrt_file_at(skillrt_context *context, uint32_t index, skillrt_file *file) {
+    Cursor *cursor = call_begin(context);
+    if (!is_below(cursor, index, cursor->library->file_count))
+        return call_finish(cursor);
+    const FileRecord *record = file_at(cursor, index);
+    skillrt_file ours = {
+        .path = string(cursor, record->path),
+        .sha256 = record->sha256,
+        .byte_count = record->size,
+        .skill = record->skill,
+        .mode = record->flags & FILE_EXECUTABLE ? 0755 : 0644,
+        .atoms = public_range(record->atoms),
+        .is_markdown = record->flags & FILE_MARKDOWN,
+    };
+    struct_export(cursor, file, &ours, sizeof ours);
+    return call_finish(cursor);
+}
+
+skillrt_status skillrt_atom_at(skillrt_context *context, uint32_t index, skillrt_atom *atom) {
+    Cursor *cursor = call_begin(context);
+    if (!is_below(cursor, index, cursor->library->atom_count))
+        return call_finish(cursor);
+    const AtomRecord *record = atom_at(cursor, index);
+    uint32_t file_index = file_of_atom(cursor, index);
+    const FileRecord *file = file_at(cursor, file_index);
+    bool is_last = index + 1 >= range_end(file->atoms);
+    skillrt_atom ours = {
+        .kind = kind_name(record->kind),
+        .heading = string(cursor, record->heading),
+        .skill = file->skill,
+        .file = file_index,
+        .parent = record->parent ? index - record->parent : NONE,
+        .level = record->level,
+        .part = record->part,
+        .first_line = record->line,
+        .last_line = is_last ? file->lines : atom_at(cursor, index + 1)->line - 1,
+        .body_offset = record->body,
+        .tokens = record->tokens,
+        .hash = record->hash,
+        .binding = record->flags & ATOM_BINDING,
+    };
+    if ((uint64_t)record->offset + record->body > atom_end(cursor, file, index))
+        cursor_damaged(cursor, SECTION_ATOMS);
+    struct_export(cursor, atom, &ours, sizeof ours);
+    return call_finish(cursor);
+}
+
+static void export_edge(Cursor *cursor, uint32_t index, skillrt_edge *edge) {
+    const EdgeRecord *record = edge_at(cursor, index);
+    skillrt_edge ours = {
+        .verb = verb_name(record->verb),
+        .origin = origin_name(record->origin),
+        .from = record->from,
+        .to = record->to,
+        .from_atom = record->from_atom,
+        .to_atom = record->to_atom,
+        .file = record->file,
+        .line = record->line,
+        .weight = (double)record->weight / FULL_WEIGHT,
+    };
+    struct_export(cursor, edge, &ours, sizeof ours);
+}
+
+skillrt_status skillrt_edge_at(skillrt_context *context, uint32_t index, skillrt_edge *edge) {
+    Cursor *cursor = call_begin(context);
+    if (is_below(cursor, index, cursor->library->edge_count))
+        export_edge(cursor, index, edge);
+    return call_finish(cursor);
+}
+
+skillrt_status skillrt_incoming_at(skillrt_context *context, uint32_t index, skillrt_edge *edge) {
+    Cursor *cursor = call_begin(context);
+    if (is_below(cursor, index, cursor->library->edge_count))
+        export_edge(cursor, number_at(cursor, SECTION_INCOMING, index), edge);
+    return call_finish(cursor);
+}
