@@ -1,31 +1,53 @@
-/* Text analysis. Words of ASCII take a fast path; any other is folded a character at a time. */
+/*
+ * Text analysis; docs/format-index.md specifies it.
+ *
+ * The text is read as characters, each a base with its marks, folded so that case, accents and
+ * width do not count. A run of letters is a word. Scripts without spaces have no such runs, so
+ * there each two neighbours make a word. A word's term is the hash of its stem.
+ *
+ * Most words are ASCII and have been met before, so they skip the folding and stemming: a cache
+ * gives their terms. It is too large for the processor's own, so the words wait in a short queue
+ * while their entries are fetched.
+ */
 #include "formats/text/analysis.h"
 
 #include "formats/base/hash.h"
-#include "formats/text/analysis_character.h"
-#include "formats/text/analysis_window.h"
+#include "formats/text/stem.h"
+#include "formats/text/utf8.h"
 
-#include <libstemmer.h>
 #include <stdlib.h>
 #include <utf8proc.h>
 
 enum {
-    MAX_WORD = 64, /* bytes of a folded word that count */
-
-    CACHE_WAYS = 4,
-    BATCH = 32,
+    MAX_WORD = MAX_STEMMED_SIZE, /* bytes of a folded word that count */
+    MAX_CHARACTER = 24,          /* code points of a folded character that count */
+    QUEUE_SIZE = 32,
 };
 
 typedef struct {
-    uint64_t key; /* a hash of the word in lower case with bit 1 set; bit 0 marks a stop word */
+    uint64_t key; /* a hash of the word; its low bit says whether that is a stop word */
     Term term;
 } CachedWord;
 
 struct Analyzer {
-    struct sb_stemmer *stemmer;
     unsigned cache_bits;
     CachedWord cache[];
 };
+
+typedef enum {
+    CHARACTER_GAP,
+    CHARACTER_PAUSE,    /* punctuation that ends a clause */
+    CHARACTER_LETTER,   /* or digit */
+    CHARACTER_SYLLABLE, /* of a script that puts no spaces between words */
+    CHARACTER_HAN,      /* the same, and with a meaning of its own */
+} CharacterClass;
+
+typedef struct {
+    CharacterClass kind;
+    size_t start, end;
+    int32_t points[MAX_CHARACTER];
+    size_t count;
+} Character;
 
 typedef struct {
     char bytes[MAX_WORD];
@@ -38,14 +60,94 @@ typedef struct {
     TokenSink *sink;
     void *context;
     bool opens_clause;
-    /* Words wait here, with their keys for terms, while their places in the cache are fetched. */
-    size_t waiting_count;
-    Token waiting[BATCH];
+    size_t waiting;
+    Token queue[QUEUE_SIZE]; /* with keys in place of terms */
 } Scan;
 
-/* Stems and stop words */
+/* Characters */
 
-static bool is_stop_word(Slice word) {
+static bool within(int32_t point, int32_t first, int32_t last) {
+    return point >= first && point <= last;
+}
+
+static CharacterClass classify(int32_t point) {
+    if (within(point, 0x3400, 0x9FFF) || within(point, 0x20000, 0x323AF))
+        return CHARACTER_HAN;
+    if (point == 0x3001 || point == 0x3002 || (point < 0x80 && is_one_of((char)point, ",;!?")))
+        return CHARACTER_PAUSE;
+    utf8proc_category_t category = utf8proc_category(point);
+    if (category != UTF8PROC_CATEGORY_ND &&
+        (category < UTF8PROC_CATEGORY_LU || category > UTF8PROC_CATEGORY_LO))
+        return CHARACTER_GAP;
+    bool unspaced = within(point, 0x0E00, 0x0EFF) || within(point, 0x1000, 0x11FF) ||
+                    within(point, 0x1780, 0x17FF) || within(point, 0x3005, 0x30FF) ||
+                    within(point, 0xAC00, 0xD7FF);
+    return unspaced ? CHARACTER_SYLLABLE : CHARACTER_LETTER;
+}
+
+/* Marks, Hangul vowels and finals, half-width voicing signs, the soft hyphen and the joiners. */
+static bool extends_character(int32_t point) {
+    utf8proc_category_t category = utf8proc_category(point);
+    return (category >= UTF8PROC_CATEGORY_MN && category <= UTF8PROC_CATEGORY_ME) ||
+           within(point, 0x1160, 0x11FF) || within(point, 0xFF9E, 0xFF9F) || point == 0xAD ||
+           within(point, 0x200C, 0x200D);
+}
+
+/* Marks that writers leave out at will: accents, and the vowel points of Hebrew and Arabic. */
+static bool is_optional_mark(int32_t point) {
+    return within(point, 0x0300, 0x036F) || within(point, 0x05B0, 0x05BD) ||
+           within(point, 0x064B, 0x0652);
+}
+
+static void add_folded_point(Character *character, int32_t point) {
+    int32_t parts[MAX_CHARACTER];
+    int boundary = 0;
+    utf8proc_ssize_t count = utf8proc_decompose_char(
+        point, parts, MAX_CHARACTER,
+        UTF8PROC_DECOMPOSE | UTF8PROC_COMPAT | UTF8PROC_CASEFOLD | UTF8PROC_IGNORE, &boundary);
+    for (utf8proc_ssize_t i = 0; i < count && count <= MAX_CHARACTER; i++)
+        if (!is_optional_mark(parts[i]) && character->count < MAX_CHARACTER)
+            character->points[character->count++] = parts[i];
+}
+
+/* A byte that is not UTF-8 reads as a space. */
+static int32_t next_point(Slice text, size_t *at) {
+    int32_t point = utf8_next(text, at);
+    return point < 0 ? ' ' : point;
+}
+
+/* Past the end of the text, an empty gap. */
+static Character character_at(Slice text, size_t at) {
+    Character character = {CHARACTER_GAP, at, at, .count = 0};
+    if (at >= text.size)
+        return character;
+    int32_t point = next_point(text, &at);
+    bool is_symbol = utf8proc_category(point) == UTF8PROC_CATEGORY_SO; /* "™" is not "tm" */
+    do {
+        add_folded_point(&character, point);
+        character.end = at;
+    } while (at < text.size && extends_character(point = next_point(text, &at)));
+    if (character.count && !is_symbol)
+        character.kind = classify(character.points[0]);
+    return character;
+}
+
+static void fold_character(Folded *word, const Character *character) {
+    for (size_t i = 0;
+         i < character->count && word->size + (character->points[i] < 0x80 ? 1 : 4) <= MAX_WORD;
+         i++)
+        word->size += (size_t)utf8proc_encode_char(character->points[i],
+                                                   (utf8proc_uint8_t *)word->bytes + word->size);
+}
+
+static void fold_ascii(Folded *word, Slice text) {
+    for (size_t i = 0; i < text.size && word->size < MAX_WORD; i++)
+        word->bytes[word->size++] = ascii_lower(text.data[i]);
+}
+
+/* Terms */
+
+static bool is_stop_word(const Folded *word) {
     static const char *const by_size[] = {
         "",
         "a i",
@@ -56,142 +158,61 @@ static bool is_stop_word(Slice word) {
         "about could their there these those where which would",
         "please should",
     };
-    if (word.size >= COUNT_OF(by_size))
+    if (word->size >= COUNT_OF(by_size))
         return false;
-    Slice list = slice_of(by_size[word.size]);
-    for (size_t at = 0; at < list.size; at += word.size + 1)
-        if (list.data[at] == word.data[0] && memcmp(list.data + at, word.data, word.size) == 0)
+    Slice list = slice_of(by_size[word->size]);
+    for (size_t at = 0; at < list.size; at += word->size + 1)
+        if (list.data[at] == word->bytes[0] && memcmp(list.data + at, word->bytes, word->size) == 0)
             return true;
     return false;
 }
 
-static Term stem_term(struct sb_stemmer *stemmer, Slice word) {
-    if (word.size > 2 && ascii_is_letter(word.data[word.size - 1])) {
-        const sb_symbol *stem =
-            sb_stemmer_stem(stemmer, (const sb_symbol *)word.data, (int)word.size);
-        if (stem)
-            word = (Slice){(const char *)stem, (size_t)sb_stemmer_length(stemmer)};
-    }
-    return hash_bytes(word.data, word.size);
+static Term term_of(Folded word) {
+    return hash_bytes(word.bytes, stem_english(word.bytes, word.size));
 }
 
-static void fold_ascii(Folded *word, Slice text) {
-    for (size_t i = 0; i < text.size && word->size < MAX_WORD; i++)
-        word->bytes[word->size++] = ascii_lower(text.data[i]);
+/* Setting bit 5 makes a letter small, and leaves a digit as it is. */
+static uint64_t extend_key(uint64_t key, char c) {
+    return (key ^ (uint8_t)(c | 0x20)) * UINT64_C(0x9E3779B97F4A7C15);
 }
 
-static inline CachedWord *cache_set(Analyzer *analyzer, uint64_t key) {
-    return &analyzer->cache[(key >> (64 - analyzer->cache_bits)) & -(size_t)CACHE_WAYS];
-}
-
-/* Common words come first and so keep the first ways; a full set gives up its last. */
-static const CachedWord *cache_find(Analyzer *analyzer, uint64_t key, Slice text) {
-    CachedWord *set = cache_set(analyzer, key);
-    size_t way = 0;
-    while ((set[way].key | 1) != key && set[way].key && way + 1 < CACHE_WAYS)
-        way++;
-    if ((set[way].key | 1) != key) {
-        Folded folded = {.size = 0};
-        fold_ascii(&folded, text);
-        Slice word = {folded.bytes, folded.size};
-        set[way] = (CachedWord){key - !is_stop_word(word), stem_term(analyzer->stemmer, word)};
-    }
-    return &set[way];
+static CachedWord *cache_entry(Analyzer *analyzer, uint64_t key) {
+    return &analyzer->cache[key >> (64 - analyzer->cache_bits)];
 }
 
 static void flush(Scan *scan) {
-    for (Token *token = scan->waiting; token < scan->waiting + scan->waiting_count; token++) {
-        const CachedWord *word = cache_find(scan->analyzer, token->term, token->text);
-        token->term = word->term;
-        token->is_stop = word->key & 1;
+    for (Token *token = scan->queue; token < scan->queue + scan->waiting; token++) {
+        CachedWord *cached = cache_entry(scan->analyzer, token->term);
+        if ((cached->key | 1) != token->term) {
+            Folded word = {.size = 0};
+            fold_ascii(&word, token->text);
+            *cached = (CachedWord){token->term - !is_stop_word(&word), term_of(word)};
+        }
+        token->term = cached->term;
+        token->is_stop = cached->key & 1;
     }
-    for (size_t i = 0; i < scan->waiting_count; i++)
-        scan->sink(scan->context, &scan->waiting[i]);
-    scan->waiting_count = 0;
+    for (size_t i = 0; i < scan->waiting; i++)
+        scan->sink(scan->context, &scan->queue[i]);
+    scan->waiting = 0;
 }
 
-static inline Token make_token(Scan *scan, Term term, TokenKind kind, size_t start, size_t end) {
+static Token make_token(Scan *scan, Term term, TokenKind kind, size_t start, size_t end) {
     bool opens_clause = kind == TOKEN_WORD && scan->opens_clause;
     scan->opens_clause &= !opens_clause;
     return (Token){term, {scan->text.data + start, end - start}, kind, false, opens_clause};
 }
 
-static void emit(Scan *scan, TokenKind kind, const Folded *folded, size_t start, size_t end) {
-    Slice word = {folded->bytes, folded->size};
-    Token token = make_token(scan, stem_term(scan->analyzer->stemmer, word), kind, start, end);
+static void emit(Scan *scan, TokenKind kind, const Folded *word, size_t start, size_t end) {
+    Token token = make_token(scan, term_of(*word), kind, start, end);
     token.is_stop = is_stop_word(word);
     flush(scan);
     scan->sink(scan->context, &token);
 }
 
-/* Words beyond ASCII */
-
-static void fold_character(Folded *word, const Character *character) {
-    for (size_t i = 0;
-         i < character->count && word->size + (character->points[i] < 0x80 ? 1 : 4) <= MAX_WORD;
-         i++)
-        word->size += (size_t)utf8proc_encode_char(character->points[i],
-                                                   (utf8proc_uint8_t *)word->bytes + word->size);
-}
-
-static void emit_characters(Scan *scan, TokenKind kind, const Character *first,
-                            const Character *last) {
-    Folded word = {.size = 0};
-    fold_character(&word, first);
-    if (last != first)
-        fold_character(&word, last);
-    emit(scan, kind, &word, first->start, last->end);
-}
-
-/* Overlapping pairs stand in for the words that nothing sets apart. */
-static size_t scan_unspaced(Scan *scan, Character current) {
-    for (bool first = true;; first = false) {
-        Character next;
-        character_read(&next, scan->text, current.end);
-        bool more = next.kind >= CHARACTER_SYLLABLE;
-        if (more || first)
-            emit_characters(scan, TOKEN_WORD, &current, more ? &next : &current);
-        if (current.kind == CHARACTER_HAN && (more || !first))
-            emit_characters(scan, TOKEN_PART, &current, &current);
-        if (!more)
-            return current.end;
-        current = next;
-    }
-}
-
-/* Words of ASCII, eight bytes at a time */
-
-#define EACH_BYTE(value) (UINT64_C(0x0101010101010101) * (value))
-
-/* The eight bytes at `at`, first byte lowest, with zeros past the end. */
-static inline uint64_t load_block(Slice text, size_t at) {
-    uint64_t block = 0;
-    if (at + 8 <= text.size)
-        memcpy(&block, text.data + at, 8);
-    else if (at < text.size)
-        memcpy(&block, text.data + at, text.size - at);
-    return block;
-}
-
-static inline uint64_t first_bytes(uint64_t block, size_t count) {
-    return block & ~(~UINT64_C(0) << 4 * MIN(count, 8) << 4 * MIN(count, 8));
-}
-
-static inline uint64_t word_key(Slice text, size_t start, size_t end) {
-    uint64_t key = 0;
-    for (size_t at = start; at < end; at += 8) {
-        key ^= first_bytes(load_block(text, at) | EACH_BYTE(0x20), end - at);
-        key *= UINT64_C(0x9E3779B97F4A7C15);
-        key ^= key >> 32;
-    }
-    return key * UINT64_C(0xD6E8FEB86659FD93) | 3;
-}
-
-static inline void emit_ascii(Scan *scan, TokenKind kind, size_t start, size_t end) {
-    uint64_t key = word_key(scan->text, start, end);
-    __builtin_prefetch(cache_set(scan->analyzer, key));
-    scan->waiting[scan->waiting_count++] = make_token(scan, key, kind, start, end);
-    if (scan->waiting_count == BATCH)
+static inline void emit_ascii(Scan *scan, TokenKind kind, uint64_t key, size_t start, size_t end) {
+    __builtin_prefetch(cache_entry(scan->analyzer, key));
+    scan->queue[scan->waiting++] = make_token(scan, key | 1, kind, start, end);
+    if (scan->waiting == QUEUE_SIZE)
         flush(scan);
 }
 
@@ -209,25 +230,29 @@ static bool starts_part(Slice word, size_t at) {
 
 static void emit_parts(Scan *scan, size_t start, size_t end) {
     Slice word = slice_range(scan->text, start, end);
-    size_t from = 0;
-    for (size_t at = 1; at <= word.size; at++) {
+    uint64_t key = 0;
+    for (size_t from = 0, at = 1; at <= word.size; at++) {
+        key = extend_key(key, word.data[at - 1]);
         if (at < word.size ? !starts_part(word, at) : from == 0)
             continue;
         if (at - from > 1)
-            emit_ascii(scan, TOKEN_PART, start + from, start + at);
+            emit_ascii(scan, TOKEN_PART, key, start + from, start + at);
         from = at;
+        key = 0;
     }
 }
 
-/* The size of the "++" or "#" that belongs to "C++" or "F#". */
-static size_t sign_size(Slice rest) {
-    size_t size = slice_starts_with(rest, SLICE("++")) ? 2 : slice_starts_with(rest, SLICE("#"));
-    return size < rest.size && ascii_is_alnum(rest.data[size]) && size == 1 ? 0 : size;
+/* The "++" or "#" that belongs to "C++" or "F#", if `rest` begins with one. */
+static Slice sign_of(Slice rest) {
+    bool is_sharp =
+        slice_starts_with(rest, SLICE("#")) && !(rest.size > 1 && ascii_is_alnum(rest.data[1]));
+    return slice_range(rest, 0, slice_starts_with(rest, SLICE("++")) ? 2 : is_sharp);
 }
 
-static size_t finish_word(Scan *scan, Folded *word, size_t start, size_t end) {
+/* Returns where the word ends, with its sign. */
+static size_t emit_word(Scan *scan, Folded *word, size_t start, size_t end) {
     if (word->size == 1 && ascii_is_letter(word->bytes[0])) {
-        Slice sign = slice_range(scan->text, end, end + sign_size(slice_from(scan->text, end)));
+        Slice sign = sign_of(slice_from(scan->text, end));
         fold_ascii(word, sign);
         end += sign.size;
     }
@@ -235,10 +260,33 @@ static size_t finish_word(Scan *scan, Folded *word, size_t start, size_t end) {
     return end;
 }
 
-/* Reads the word or gap at `start` in any script, and returns its end. */
-static size_t scan_unicode(Scan *scan, size_t start) {
-    Character character;
-    character_read(&character, scan->text, start);
+static void emit_characters(Scan *scan, TokenKind kind, const Character *first,
+                            const Character *last) {
+    Folded word = {.size = 0};
+    fold_character(&word, first);
+    if (last != first)
+        fold_character(&word, last);
+    emit(scan, kind, &word, first->start, last->end);
+}
+
+/* Each scan_ function reads one word or gap, and returns its end. */
+
+static size_t scan_unspaced(Scan *scan, Character current) {
+    for (bool first = true;; first = false) {
+        Character next = character_at(scan->text, current.end);
+        bool more = next.kind >= CHARACTER_SYLLABLE;
+        if (more || first)
+            emit_characters(scan, TOKEN_WORD, &current, more ? &next : &current);
+        if (current.kind == CHARACTER_HAN && (more || !first))
+            emit_characters(scan, TOKEN_PART, &current, &current);
+        if (!more)
+            return current.end;
+        current = next;
+    }
+}
+
+static size_t scan_any_script(Scan *scan, size_t start) {
+    Character character = character_at(scan->text, start);
     if (character.kind >= CHARACTER_SYLLABLE)
         return scan_unspaced(scan, character);
     if (character.kind != CHARACTER_LETTER) {
@@ -248,45 +296,50 @@ static size_t scan_unicode(Scan *scan, size_t start) {
     Folded word = {.size = 0};
     bool all_ascii = true;
     for (; character.kind == CHARACTER_LETTER;
-         character_read(&character, scan->text, character.end)) {
+         character = character_at(scan->text, character.end)) {
         fold_character(&word, &character);
         all_ascii &= character.end - character.start == 1;
     }
-    size_t end = finish_word(scan, &word, start, character.start);
+    size_t end = emit_word(scan, &word, start, character.start);
     if (all_ascii)
         emit_parts(scan, start, character.start);
     return end;
 }
 
-/* Takes the plain words that lie wholly in the window at `base`, and the gaps between them.
- * Returns how many bytes that was. */
-static size_t scan_window(Scan *scan, size_t base) {
-    Window window = window_at(scan->text, base);
-    uint64_t starts = window.words & ~(window.words << 1);
-    uint64_t ends = ~window.words & window.words << 1 & bits_below(window.plain);
-    for (; ends; starts &= starts - 1, ends &= ends - 1) {
-        size_t start = lowest_bit(starts);
-        size_t end = lowest_bit(ends);
-        if ((end - start == 1) & window.signs >> end)
-            break;
-        scan->opens_clause |= (window.pauses & bits_below(start)) != 0;
-        window.pauses &= ~bits_below(start);
-        emit_ascii(scan, TOKEN_WORD, base + start, base + end);
-        if (window.capitals & bits_below(end) & ~bits_below(start + 1))
-            emit_parts(scan, base + start, base + end);
+static size_t scan_ascii_word(Scan *scan, size_t start) {
+    Slice text = scan->text;
+    size_t end = start + 1;
+    uint64_t key = extend_key(0, text.data[start]);
+    bool has_capital = false;
+    for (; end < text.size && ascii_is_alnum(text.data[end]); end++) {
+        key = extend_key(key, text.data[end]);
+        has_capital |= ascii_is_upper(text.data[end]);
     }
-    size_t done = MIN(starts ? lowest_bit(starts) : WINDOW_SIZE, window.plain);
-    scan->opens_clause |= (window.pauses & bits_below(done)) != 0;
-    return done;
+    if (end < text.size && (!is_ascii(text.data[end]) || is_one_of(text.data[end], "+#")))
+        return scan_any_script(scan, start);
+    emit_ascii(scan, TOKEN_WORD, key, start, end);
+    if (has_capital)
+        emit_parts(scan, start, end);
+    return end;
+}
+
+static size_t scan_ascii_gap(Scan *scan, size_t at) {
+    Slice text = scan->text;
+    char c = text.data[at++];
+    scan->opens_clause |=
+        is_one_of(c, ",;!?|") || (c == '.' && at < text.size && ascii_is_space(text.data[at]));
+    return at;
 }
 
 void analyze(Analyzer *analyzer, Slice text, TokenSink *sink, void *context) {
-    Scan scan = {
-        .analyzer = analyzer, .text = text, .sink = sink, .context = context, .opens_clause = true};
-    for (size_t at = 0; at < text.size;) {
-        size_t done = is_ascii(text.data[at]) ? scan_window(&scan, at) : 0;
-        at = done ? at + done : scan_unicode(&scan, at);
-    }
+    Scan scan = {analyzer, text, sink, context, .opens_clause = true};
+    for (size_t at = 0; at < text.size;)
+        if (ascii_is_alnum(text.data[at]))
+            at = scan_ascii_word(&scan, at);
+        else if (is_ascii(text.data[at]))
+            at = scan_ascii_gap(&scan, at);
+        else
+            at = scan_any_script(&scan, at);
     flush(&scan);
 }
 
@@ -333,22 +386,12 @@ void analyze_with_compounds(Analyzer *analyzer, Slice text, TokenSink *sink, voi
 Analyzer *analyzer_new(unsigned cache_bits) {
     cache_bits = MIN(MAX(cache_bits, 2), 24);
     Analyzer *analyzer = calloc(1, sizeof *analyzer + (sizeof(CachedWord) << cache_bits));
-    if (!analyzer)
-        return NULL;
-    analyzer->cache_bits = cache_bits;
-    analyzer->stemmer = sb_stemmer_new("english", "UTF_8");
-    /* The stemmer's buffer grows on demand: have it grow now, past what any word needs. */
-    static const sb_symbol longest[MAX_WORD + 8] = {0};
-    if (!analyzer->stemmer || !sb_stemmer_stem(analyzer->stemmer, longest, sizeof longest)) {
-        analyzer_free(analyzer);
-        return NULL;
-    }
+    if (analyzer)
+        analyzer->cache_bits = cache_bits;
     return analyzer;
 }
 
 void analyzer_free(Analyzer *analyzer) {
-    if (analyzer)
-        sb_stemmer_delete(analyzer->stemmer);
     free(analyzer);
 }
 
@@ -358,7 +401,7 @@ static void hash_token(void *context, const Token *token) {
 }
 
 uint64_t analyzer_probe(Analyzer *analyzer) {
-    /* Snowball 3 stems the first six of these differently from Snowball 2. */
+    /* The first six told apart versions of Snowball, which earlier builds took from the system. */
     Slice words = SLICE("added evening university organization emergency biologist "
                         "running queries generously parseHTML Café Straße ＡＢ 検索");
     uint64_t hash = ANALYSIS_VERSION;

@@ -25,7 +25,7 @@ typedef struct {
 
 typedef void TokenSink(void *context, const Token *token);
 
-/* Holds a stemmer and a cache of its results. For one thread at a time. */
+/* Holds a cache of words and their terms. For one thread at a time. */
 typedef struct Analyzer Analyzer;
 
 /* The cache holds 2^cache_bits words, 16 bytes each. Returns NULL when memory runs out. */

@@ -25,6 +25,6 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
 # Only a program that links libskillrt.a needs these.
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libstemmer-dev, libutf8proc-dev, libzstd-dev")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libutf8proc-dev, libzstd-dev")
 
 include(CPack)
