@@ -24,18 +24,16 @@ if(SKILLC_SKILLQ OR SKILLC_COMPILER)
   add_library(skillc_host STATIC ${host_sources})
   target_link_libraries(skillc_host PUBLIC skillrt_objects)
   skillc_use(skillc_host PUBLIC jansson nettle)
+  skillc_harden(skillc_host)
 endif()
 
 if(SKILLC_SKILLQ)
   skillc_sources(skillq_sources runtime/mcp runtime/hook runtime/skillq)
   skillc_add_program(skillq ${skillq_sources})
   target_link_libraries(skillq PRIVATE skillc_host)
+  skillc_harden(skillq)
   # Loading a shared library takes longer than a search does.
   set_target_properties(skillq PROPERTIES SKILLC_PREFERS_ARCHIVES ${SKILLC_STATIC_SKILLQ})
-  # So does relocating the tables of every language in libstemmer's archive.
-  if(SKILLC_STATIC_SKILLQ AND CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT SKILLC_SANITIZE)
-    target_link_options(skillq PRIVATE -no-pie)
-  endif()
 endif()
 
 if(SKILLC_COMPILER)

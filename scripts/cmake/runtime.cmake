@@ -1,16 +1,17 @@
 # libskillrt, shared and static. Neither lets any symbol out but those of skillrt.h.
 
-set(skillrt_libraries zstd utf8proc stemmer)
+set(skillrt_libraries zstd utf8proc)
 
 skillc_sources(runtime_sources formats runtime/artifact runtime/search runtime/bundle runtime/api)
 add_library(skillrt_objects OBJECT ${runtime_sources})
-set_target_properties(skillrt_objects PROPERTIES POSITION_INDEPENDENT_CODE ON)
+skillc_harden(skillrt_objects)
 target_compile_options(skillrt_objects PRIVATE -ffunction-sections -fdata-sections)
 target_link_libraries(skillrt_objects PUBLIC skillc_settings)
 skillc_use(skillrt_objects PUBLIC ${skillrt_libraries} xxhash)
 
 add_library(skillrt SHARED $<TARGET_OBJECTS:skillrt_objects>)
 set_target_properties(skillrt PROPERTIES VERSION 1.0.0 SOVERSION 1)
+skillc_harden(skillrt)
 include(CheckLinkerFlag)
 set(CMAKE_REQUIRED_QUIET ON)
 check_linker_flag(C LINKER:--gc-sections SKILLC_HAVE_GC_SECTIONS)

@@ -30,6 +30,22 @@ if(SKILLC_SANITIZE)
   target_link_options(skillc_settings INTERFACE -fsanitize=${SKILLC_SANITIZE})
 endif()
 
+# For the code that reads artifacts, which may come from strangers.
+include(CheckPIESupported)
+check_pie_supported(LANGUAGES C)
+function(skillc_harden target)
+  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  target_compile_options(${target} PRIVATE -fstack-protector-strong)
+  if(NOT SKILLC_SANITIZE AND NOT CMAKE_C_FLAGS MATCHES _FORTIFY_SOURCE)
+    target_compile_options(${target} PRIVATE
+      "$<$<CONFIG:Release,RelWithDebInfo,MinSizeRel>:-U_FORTIFY_SOURCE;-D_FORTIFY_SOURCE=2>")
+  endif()
+  if(CMAKE_EXECUTABLE_FORMAT STREQUAL ELF)
+    target_compile_options(${target} PRIVATE -fstack-clash-protection)
+    target_link_options(${target} PRIVATE LINKER:-z,relro,-z,now,-z,noexecstack)
+  endif()
+endfunction()
+
 # Every C file under the given folders.
 function(skillc_sources result)
   list(TRANSFORM ARGN REPLACE ".+" "${PROJECT_SOURCE_DIR}/\\0/*.c")

@@ -71,10 +71,12 @@ def test_an_installed_tree_compiles_and_queries(prefix, brief, tmp_path):
         assert str(ROOT) not in path.read_text() and str(BUILD) not in path.read_text()
 
 
-def test_pkg_config_names_all_that_a_static_link_needs(prefix, postgres, brief, tmp_path):
-    description = library_folder(prefix) / "pkgconfig/skillrt.pc"
-    flags = run("pkg-config", "--static", "--cflags", "--libs", description).stdout.split()
-    run("cc", "-static", "brief.c", "-o", "brief", *flags, cwd=write_example(tmp_path))
+@pytest.mark.parametrize("mode", ["-Wl,--as-needed", "-Wl,--no-as-needed", "-static"])
+def test_pkg_config_static_links_the_archive(prefix, postgres, brief, tmp_path, mode):
+    environment = os.environ | {"PKG_CONFIG_PATH": f"{library_folder(prefix)}/pkgconfig"}
+    flags = run("pkg-config", "--static", "--cflags", "--libs", "skillrt", env=environment).stdout
+    run("cc", mode, "brief.c", "-o", "brief", *flags.split(), cwd=write_example(tmp_path))
+    assert "libskillrt" not in run("readelf", "-d", tmp_path / "brief").stdout
     assert run(tmp_path / "brief", postgres, TASK).stdout == brief
 
 
@@ -93,6 +95,15 @@ def test_the_shared_library_is_small(prefix):
 def test_skillq_loads_only_the_c_library():
     needed = re.findall(r"NEEDED.*\[(\w+)", run("readelf", "-d", BIN / "skillq").stdout)
     assert "libc" in needed and set(needed) <= {"libc", "libm", "libpthread"}
+
+
+def test_skillq_is_position_independent_and_hardened():
+    report = run("readelf", "--wide", "--dynamic", "--segments", "--dyn-syms", BIN / "skillq").stdout
+    assert re.search(r"FLAGS_1.* NOW PIE", report) and "GNU_RELRO" in report
+    assert re.search(r"GNU_STACK.* RW ", report)
+    # The archives that skillq links may bring these checks too, so ask a file that has only ours.
+    symbols = run("nm", "--undefined-only", BUILD / "lib/libskillrt.a").stdout
+    assert "__stack_chk_fail" in symbols and "__vsnprintf_chk" in symbols
 
 
 def test_the_deb_compiles_and_queries(packages, brief, tmp_path):
@@ -171,7 +182,7 @@ def test_the_runtime_is_built_without_the_compilers_libraries(postgres, brief, t
     options = "-DSKILLC_COMPILER=OFF", "-DSKILLC_STATIC_SKILLQ=OFF", "-DCMAKE_BUILD_TYPE=None"
     run("cmake", "-S", ROOT, "-B", folder, "-G", "Ninja", *options)
     sought = re.findall(r"^SKILLC_(\w+)_INCLUDE", (folder / "CMakeCache.txt").read_text(), re.M)
-    assert set(sought) == {"zstd", "utf8proc", "stemmer", "xxhash", "jansson", "nettle"}
+    assert set(sought) == {"zstd", "utf8proc", "xxhash", "jansson", "nettle"}
     run("cmake", "--build", folder)
     run("cmake", "--install", folder, "--prefix", prefix)
     assert os.listdir(prefix / "bin") == ["skillq"]
