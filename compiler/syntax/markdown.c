@@ -1,5 +1,5 @@
 /*
- * Recovers the position of each block from md4c's events.
+ * Recovers the positions of blocks and links from md4c's events.
  *
  * md4c reports no positions, but most of its text points into the source. So a cursor follows the
  * first line that nothing has used yet. A block with text starts on the line of its first text;
@@ -7,10 +7,259 @@
  */
 #include "compiler/syntax/markdown.h"
 
+#include "compiler/syntax/markdown_guard.h"
 #include "compiler/syntax/markdown_lines.h"
-#include "compiler/syntax/markdown_state.h"
+#include "formats/text/utf8.h"
+
+#include <md4c.h>
+#include <stdlib.h>
 
 #define MAX_SHAPE_SEARCH 10000 /* lines; only link definitions and blank lines can lie between */
+#define MAX_TITLE_SIZE 4096
+#define MAX_MARKUP_RUN 64 /* between a link's brackets and its text */
+/* Each use of a link definition costs its length again. */
+#define MAX_LINK_BYTES (64U << 20)
+
+typedef struct {
+    Arena *arena, *scratch;
+    Slice text;
+    GuardedCopy copy; /* what md4c reads: the text from `copy_start` */
+    uint32_t copy_start;
+    Markdown markdown; /* in `scratch` */
+    const char *refusal;
+
+    uint32_t cursor;   /* the first line that no block has used */
+    uint32_t text_end; /* just past the last text that had a position */
+    unsigned depth;    /* of quotes and items */
+    ARRAY(uint32_t) container_lines;
+    bool list_is_ordered, list_has_item; /* of the top-level list */
+
+    MD_BLOCKTYPE leaf;   /* the open leaf block, or MD_BLOCK_DOC */
+    uint32_t leaf_start; /* NONE until its first text shows where it is */
+    Slice fence;         /* of an open fenced block */
+    uint32_t fenced_end; /* just past its latest text; 0 before the first */
+    Slice language;
+    Buffer title; /* of an open heading */
+
+    ARRAY(uint32_t) open_marks;
+    unsigned open_images;
+    uint64_t link_bytes; /* of all destinations so far */
+} MarkdownState;
+
+/* Where md4c's pointer lies in the text, or NONE: some of its text is not from the source. */
+static uint32_t source_offset(const MarkdownState *s, const char *pointer) {
+    uintptr_t distance = (uintptr_t)pointer - (uintptr_t)s->copy.bytes;
+    return distance < s->text.size - s->copy_start ? s->copy_start + (uint32_t)distance : NONE;
+}
+
+/* Notes that bytes [start, end) belong to the open block. */
+static void use_text(MarkdownState *s, uint32_t start, uint32_t end) {
+    if (s->leaf_start == NONE)
+        s->leaf_start = line_start(s->text, start);
+    s->text_end = end;
+    if (end > s->cursor)
+        s->cursor = s->text.data[end - 1] == '\n' ? end : line_end(s->text, end);
+}
+
+/* ---- Links, code spans, inline HTML, and the plain text of headings ---- */
+
+static int32_t entity_code(Slice entity) {
+    static const struct {
+        char name[8];
+        int32_t code;
+    } named[] = {
+        {"amp", '&'},      {"lt", '<'},       {"gt", '>'},        {"quot", '"'},
+        {"apos", '\''},    {"nbsp", 0xA0},    {"copy", 0xA9},     {"reg", 0xAE},
+        {"times", 0xD7},   {"ndash", 0x2013}, {"mdash", 0x2014},  {"rsquo", 0x2019},
+        {"ldquo", 0x201C}, {"rdquo", 0x201D}, {"hellip", 0x2026}, {"trade", 0x2122},
+        {"larr", 0x2190},  {"rarr", 0x2192},
+    };
+    Slice name = slice_range(entity, 1, entity.size - 1);
+    if (name.size >= 2 && name.data[0] == '#') {
+        bool is_hex = ascii_lower(name.data[1]) == 'x';
+        return (int32_t)strtol(name.data + 1 + is_hex, NULL, is_hex ? 16 : 10); /* ends at ';' */
+    }
+    for (size_t i = 0; i < COUNT_OF(named); i++)
+        if (slice_is(name, named[i].name))
+            return named[i].code;
+    return -1;
+}
+
+static void add_decoded(Buffer *out, MD_TEXTTYPE type, Slice text) {
+    int32_t code = type == MD_TEXT_ENTITY ? entity_code(text) : -1;
+    if (code >= 0)
+        utf8_add(out, code);
+    else
+        buffer_add(out, text);
+}
+
+/* Escapes and entities decoded; in `arena`, unless it stands in the text as it is. */
+static Slice attribute_text(MarkdownState *s, const MD_ATTRIBUTE *attribute) {
+    if (!attribute->size)
+        return SLICE("");
+    uint32_t at = source_offset(s, attribute->text);
+    if (at != NONE && attribute->substr_offsets[1] == attribute->size)
+        return slice_range(s->text, at, at + attribute->size);
+    Buffer value = arena_buffer(s->arena);
+    Slice whole = {attribute->text, attribute->size};
+    for (size_t i = 0; attribute->substr_offsets[i] < attribute->size; i++)
+        add_decoded(
+            &value, attribute->substr_types[i],
+            slice_range(whole, attribute->substr_offsets[i], attribute->substr_offsets[i + 1]));
+    return buffer_slice(&value);
+}
+
+static void open_mark(MarkdownState *s, Mark mark) {
+    mark.start = NONE;
+    PUSH(s->scratch, s->open_marks, s->markdown.marks.count);
+    PUSH(s->scratch, s->markdown.marks, mark);
+}
+
+static int open_link(MarkdownState *s, MarkType type, const MD_ATTRIBUTE *destination,
+                     const MD_ATTRIBUTE *title) {
+    s->link_bytes += (uint64_t)destination->size + title->size;
+    if (s->link_bytes > MAX_LINK_BYTES) {
+        s->refusal = "its links' destinations and titles add up to more than 64 MiB";
+        return -1;
+    }
+    Mark mark = {type, .value = attribute_text(s, destination)};
+    uint32_t at = source_offset(s, destination->text);
+    if (at != NONE) {
+        mark.target_start = at;
+        mark.target_end = at + destination->size;
+    }
+    open_mark(s, mark);
+    return 0;
+}
+
+static int enter_span(MD_SPANTYPE type, void *detail, void *state) {
+    MarkdownState *s = state;
+    if (type == MD_SPAN_A) {
+        const MD_SPAN_A_DETAIL *link = detail;
+        return open_link(s, MARK_LINK, &link->href, &link->title);
+    }
+    if (type == MD_SPAN_IMG) {
+        const MD_SPAN_IMG_DETAIL *image = detail;
+        s->open_images++;
+        return open_link(s, MARK_IMAGE, &image->src, &image->title);
+    }
+    if (type == MD_SPAN_CODE)
+        open_mark(s, (Mark){.type = MARK_CODE_SPAN});
+    return 0;
+}
+
+/* Places the marks that were waiting for their first text, innermost first. */
+static void place_open_marks(MarkdownState *s, uint32_t at) {
+    for (uint32_t i = s->open_marks.count; i-- > 0;) {
+        Mark *mark = &s->markdown.marks.items[s->open_marks.items[i]];
+        if (mark->start != NONE)
+            break;
+        uint32_t limit = MAX(s->text_end, at - MIN(at, MAX_MARKUP_RUN)), opener = at;
+        while (mark->type != MARK_CODE_SPAN && opener > limit &&
+               !is_one_of(s->text.data[opener - 1], "[<"))
+            opener--;
+        mark->start = at = mark->type != MARK_CODE_SPAN && opener > limit ? opener - 1 : at;
+    }
+}
+
+static uint32_t skip_space(Slice text, size_t at) {
+    return (uint32_t)(text.size - slice_trim_start(slice_from(text, at)).size);
+}
+
+/* Past the title and the closing parenthesis, which may stand on later lines; else `start`. */
+static uint32_t skip_link_end(Slice text, uint32_t start) {
+    size_t at = skip_space(text, start);
+    if (at < text.size && is_one_of(text.data[at], "\"'(")) {
+        char closer = (char)(text.data[at] == '(' ? ')' : text.data[at]);
+        size_t limit = MIN(text.size, at + MAX_TITLE_SIZE);
+        for (at++; at < limit && text.data[at] != closer; at++)
+            at += text.data[at] == '\\';
+        at = skip_space(text, at + 1);
+    }
+    return at < text.size && text.data[at] == ')' ? (uint32_t)at + 1 : start;
+}
+
+/* For an inline link; md4c hands over a copy, not a position, if the destination has escapes. */
+static void scan_destination(MarkdownState *s, Mark *mark, uint32_t at) {
+    Slice text = s->text;
+    at = skip_space(text, at);
+    bool in_angles = at < text.size && text.data[at] == '<';
+    mark->target_start = at += in_angles;
+    for (int depth = 0; at < text.size; at++) {
+        char c = text.data[at];
+        depth += (c == '(') - (c == ')');
+        if (in_angles ? c == '>' : depth < 0 || ascii_is_space(c))
+            break;
+        at += c == '\\' && at + 1 < text.size;
+    }
+    mark->target_end = at;
+    mark->end = skip_link_end(text, at + (in_angles && at < text.size));
+}
+
+static void close_link(MarkdownState *s, Mark *mark) {
+    Slice text = s->text;
+    if (mark->start == NONE) { /* it has no text */
+        uint32_t from = s->leaf_start == NONE ? MAX(s->text_end, s->cursor) : s->text_end;
+        Slice ahead = slice_range(text, from, from + MAX_TITLE_SIZE);
+        uint32_t at = (uint32_t)slice_find(ahead, SLICE("[]"));
+        at = at < ahead.size ? from + at : MIN(from, (uint32_t)text.size - 1);
+        place_open_marks(s, at + 1);
+        s->text_end = at + 1;
+    }
+    mark->end = s->text_end;
+    if (text.data[mark->start] == '<')
+        return;
+    Slice tail = slice_range(text, mark->end, mark->end + MAX_MARKUP_RUN);
+    size_t bracket = slice_find_byte(tail, ']');
+    if (slice_starts_with(slice_from(tail, bracket), SLICE("](")))
+        scan_destination(s, mark, mark->end + (uint32_t)bracket + 2);
+    else if (bracket < tail.size)
+        mark->end += (uint32_t)bracket + 1;
+    use_text(s, mark->start, mark->end);
+}
+
+static int leave_span(MD_SPANTYPE type, void *detail, void *state) {
+    (void)detail;
+    MarkdownState *s = state;
+    if ((type != MD_SPAN_A && type != MD_SPAN_IMG && type != MD_SPAN_CODE) || !s->open_marks.count)
+        return 0;
+    Mark *mark = &s->markdown.marks.items[LAST(s->open_marks)];
+    if (type == MD_SPAN_CODE) {
+        mark->start = MIN(mark->start, s->text_end);
+        mark->end = s->text_end;
+        mark->value = slice_range(s->text, mark->start, mark->end);
+    } else {
+        close_link(s, mark);
+    }
+    s->open_marks.count--;
+    s->open_images -= type == MD_SPAN_IMG;
+    return 0;
+}
+
+/* A tag that spans lines comes as a piece for each. */
+static void add_html(MarkdownState *s, uint32_t start, uint32_t end) {
+    Markdown *markdown = &s->markdown;
+    if (!markdown->marks.count || LAST(markdown->marks).type != MARK_HTML ||
+        LAST(markdown->marks).end != s->text_end ||
+        slice_ends_with(LAST(markdown->marks).value, SLICE(">")))
+        PUSH(s->scratch, markdown->marks, (Mark){MARK_HTML, .start = start});
+    Mark *mark = &LAST(markdown->marks);
+    mark->end = end;
+    mark->value = slice_range(s->text, mark->start, end);
+}
+
+/* Takes text outside code and HTML blocks; `at` is its source_offset. */
+static void take_inline_text(MarkdownState *s, MD_TEXTTYPE type, Slice text, uint32_t at) {
+    if (at != NONE && s->open_marks.count)
+        place_open_marks(s, at);
+    if (at != NONE && type == MD_TEXT_HTML)
+        add_html(s, at, at + (uint32_t)text.size);
+    if (s->leaf == MD_BLOCK_H && type != MD_TEXT_HTML && !s->open_images)
+        add_decoded(&s->title, type,
+                    type == MD_TEXT_SOFTBR || type == MD_TEXT_BR ? SLICE(" ") : text);
+}
+
+/* ---- Blocks ---- */
 
 static Slice line_at(const MarkdownState *s, uint32_t start) {
     return slice_range(s->text, start, line_end(s->text, start));
@@ -74,7 +323,7 @@ static void enter_leaf(MarkdownState *s, MD_BLOCKTYPE type) {
 
 static void enter_code(MarkdownState *s, const MD_BLOCK_CODE_DETAIL *code) {
     enter_leaf(s, MD_BLOCK_CODE);
-    s->language = markdown_attribute(s, &code->lang);
+    s->language = attribute_text(s, &code->lang);
     if (!code->fence_char)
         return;
     s->fenced_end = 0;
@@ -111,9 +360,6 @@ static int enter_block(MD_BLOCKTYPE type, void *detail, void *state) {
 }
 
 static void take_fenced_text(MarkdownState *s, Slice text, uint32_t at) {
-    if (!s->fenced_end && s->proven_folds < s->folds.count &&
-        at == s->copy_start + s->folds.items[s->proven_folds])
-        s->proven_folds++;
     if (slice_is(text, "\n"))
         s->fenced_end = s->cursor = line_end(s->text, MAX(s->fenced_end, s->cursor));
     else if (at != NONE)
@@ -133,10 +379,10 @@ static int take_text(MD_TEXTTYPE type, const MD_CHAR *text, MD_SIZE size, void *
             s->text_end = at;
             return -1;
         }
-        markdown_inline_text(s, type, (Slice){text, size}, at);
+        take_inline_text(s, type, (Slice){text, size}, at);
     }
     if (at != NONE && size)
-        markdown_use_text(s, at, (uint32_t)MIN(at + size, s->text.size));
+        use_text(s, at, (uint32_t)MIN(at + size, s->text.size));
     return 0;
 }
 
@@ -236,59 +482,38 @@ static void order_marks(Markdown *markdown) {
     }
 }
 
-static MarkdownState run_md4c(Arena *arena, Arena *scratch, Slice text, uint32_t start,
-                              bool folds) {
+bool markdown_parse(Arena *arena, Arena *scratch, Slice text, uint32_t start, Markdown *markdown,
+                    MarkdownRefusal *refusal) {
+    *markdown = (Markdown){0};
+    if (start >= text.size)
+        return true;
     MarkdownState s = {arena,
                        scratch,
                        text,
-                       tame_copy(scratch, slice_from(text, start)),
+                       guarded_copy(scratch, slice_from(text, start)),
                        .copy_start = start,
                        .cursor = start,
                        .text_end = start,
                        .title = arena_buffer(scratch)};
-    if (folds)
-        s.folds = fold_fenced_code(scratch, slice_from(text, start), s.copy.bytes);
     /* Other extensions change no block's extent, and have had memory faults. */
     MD_PARSER parser = {.flags = MD_FLAG_TABLES,
                         .enter_block = enter_block,
                         .leave_block = leave_block,
-                        .enter_span = markdown_enter_span,
-                        .leave_span = markdown_leave_span,
+                        .enter_span = enter_span,
+                        .leave_span = leave_span,
                         .text = take_text};
     if (md_parse(s.copy.bytes, (MD_SIZE)(text.size - start), &parser, &s) != 0 && !s.refusal)
         arena_exhausted(arena);
-    return s;
-}
-
-static bool conclude(MarkdownState s, Markdown *markdown, MarkdownRefusal *refusal) {
-    *markdown = (Markdown){0};
     if (s.refusal) {
         *refusal = (MarkdownRefusal){s.refusal, s.text_end};
         return false;
     }
     order_marks(&s.markdown);
     *markdown = s.markdown;
-    KEEP(s.arena, markdown->blocks);
-    KEEP(s.arena, markdown->headings);
-    KEEP(s.arena, markdown->marks);
+    KEEP(arena, markdown->blocks);
+    KEEP(arena, markdown->headings);
+    KEEP(arena, markdown->marks);
     return true;
-}
-
-bool markdown_parse_unfolded(Arena *arena, Arena *scratch, Slice text, uint32_t start,
-                             Markdown *markdown, MarkdownRefusal *refusal) {
-    return conclude(run_md4c(arena, scratch, text, start, false), markdown, refusal);
-}
-
-bool markdown_parse(Arena *arena, Arena *scratch, Slice text, uint32_t start, Markdown *markdown,
-                    MarkdownRefusal *refusal) {
-    if (start >= text.size) {
-        *markdown = (Markdown){0};
-        return true;
-    }
-    MarkdownState s = run_md4c(arena, scratch, text, start, true);
-    return s.proven_folds == s.folds.count
-               ? conclude(s, markdown, refusal)
-               : markdown_parse_unfolded(arena, scratch, text, start, markdown, refusal);
 }
 
 uint32_t markdown_first_mark(const Markdown *markdown, uint32_t offset) {

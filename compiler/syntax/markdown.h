@@ -70,10 +70,6 @@ typedef struct {
 bool markdown_parse(Arena *arena, Arena *scratch, Slice text, uint32_t start, Markdown *markdown,
                     MarkdownRefusal *refusal);
 
-/* The same result, without the short cut of markdown_folds.h, for a text that is not empty. */
-bool markdown_parse_unfolded(Arena *arena, Arena *scratch, Slice text, uint32_t start,
-                             Markdown *markdown, MarkdownRefusal *refusal);
-
 /* The index of the first mark that starts at or after `offset`. */
 uint32_t markdown_first_mark(const Markdown *markdown, uint32_t offset);
 

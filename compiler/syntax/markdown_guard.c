@@ -126,7 +126,7 @@ static void untab_line_ends(Guard *guard) {
     }
 }
 
-TameCopy tame_copy(Arena *arena, Slice text) {
+GuardedCopy guarded_copy(Arena *arena, Slice text) {
     Guard guard = {text, .copy = arena_allocate_raw(arena, text.size + sizeof PADDING)};
     memcpy(guard.copy, text.data, text.size);
     memcpy(guard.copy + text.size, PADDING, sizeof PADDING);
@@ -135,7 +135,7 @@ TameCopy tame_copy(Arena *arena, Slice text) {
         for (Slice rest = text; rest.size;)
             limit_brackets(&guard, slice_take(&rest, '\n'));
     untab_line_ends(&guard);
-    return (TameCopy){guard.copy, guard.is_blanked};
+    return (GuardedCopy){guard.copy, guard.is_blanked};
 }
 
 static const char *limit_that_blanks(char byte) {

@@ -12,9 +12,9 @@
 typedef struct {
     char *bytes; /* with the same offsets as the text, and padded */
     bool is_blanked;
-} TameCopy;
+} GuardedCopy;
 
-TameCopy tame_copy(Arena *arena, Slice text);
+GuardedCopy guarded_copy(Arena *arena, Slice text);
 
 /* Takes a run of prose from the copy, and the text from the same place. The limit that was passed
  * there, or NULL. */

@@ -238,8 +238,8 @@ def test_a_new_site_removes_only_its_own_stale_files(tmp_path, ending):
     make_site(tmp_path, {**kept, "a/old.md": "Old.\n", "x/b/SKILL.md": skill("b")})
     mine = {"CNAME": "mine", "skills/a/notes.html": "mine", ".well-known/security.txt": "mine"}
     write_tree(site, mine)
-    ledger = site / ".skillc-site"
-    ledger.write_bytes(ledger.read_bytes().replace(b"\n", ending))
+    listing = site / ".skillc-site"
+    listing.write_bytes(listing.read_bytes().replace(b"\n", ending))
     make_site(tmp_path, kept)
     skillc("site", tmp_path / "lib.skb", tmp_path / "fresh")
     assert snapshot(site) == snapshot(write_tree(tmp_path / "fresh", mine))
@@ -260,8 +260,8 @@ def test_nothing_is_written_or_removed_outside_the_site(tmp_path):
     elsewhere = write_tree(tmp_path / "elsewhere", {"file": "mine"})
     make_site(tmp_path, files)
     (site / "link").symlink_to(elsewhere)
-    with (site / ".skillc-site").open("a") as ledger:
-        ledger.write(f"../elsewhere/file\nlink/file\n{elsewhere}/file\n")
+    with (site / ".skillc-site").open("a") as listing:
+        listing.write(f"../elsewhere/file\nlink/file\n{elsewhere}/file\n")
     make_site(tmp_path, files)
     shutil.rmtree(site / "skills")
     (site / "skills").symlink_to(elsewhere)

@@ -124,42 +124,6 @@ static void test_every_offset_knows_its_line(void **state) {
     }
 }
 
-static Slice describe_structure(Arena *arena, const Markdown *markdown) {
-    Buffer out = arena_buffer(arena);
-    FOR_EACH (const Block, block, markdown->blocks)
-        buffer_format(&out, "block %d at %u\n", block->type, block->start);
-    FOR_EACH (const Mark, mark, markdown->marks)
-        buffer_format(&out, "mark %d at %u-%u\n", mark->type, mark->start, mark->end);
-    return buffer_slice(&out);
-}
-
-static void test_folding_code_changes_no_result(void **state) {
-    (void)state;
-    static const char *const lines[] = {
-        "```",    "```",   "```sh",   "````",   " ```",         "   ```", "    ```", "\t```",
-        "``` \t", "``` `", "~~~",     "- ```",  "> ```\n> ```", "- item", "  more",  "<div>",
-        "<!--",   "-->",   "# Title", "[x]: y", "[x] `code`",   "text",   "",        "",
-    };
-    Random random = {3};
-    for (unsigned round = 0; round < 20000; round++) {
-        Arena arena = {0};
-        Buffer text = arena_buffer(&arena);
-        for (uint32_t n = 1 + random_below(&random, 16); n > 0; n--)
-            buffer_format(&text, "%s\n", RANDOM_ITEM(&random, lines));
-        Markdown folded, plain;
-        MarkdownRefusal refusal;
-        assert_true(markdown_parse(&arena, &arena, buffer_slice(&text), 0, &folded, &refusal));
-        assert_true(
-            markdown_parse_unfolded(&arena, &arena, buffer_slice(&text), 0, &plain, &refusal));
-        Slice found = describe_structure(&arena, &folded),
-              right = describe_structure(&arena, &plain);
-        if (!slice_equal(found, right))
-            fail_msg("round %u of:\n%s\ngives:\n%.*s\nnot:\n%.*s", round, buffer_string(&text),
-                     SLICE_ARGS(found), SLICE_ARGS(right));
-        arena_free(&arena);
-    }
-}
-
 static void test_blocks_start_where_they_were_written(void **state) {
     (void)state;
     Random random = {2};
@@ -227,7 +191,6 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_atoms_tile_arbitrary_markdown),
         cmocka_unit_test(test_every_offset_knows_its_line),
-        cmocka_unit_test(test_folding_code_changes_no_result),
         cmocka_unit_test(test_blocks_start_where_they_were_written),
         cmocka_unit_test(test_links_know_their_line_and_destination),
     };

@@ -1,7 +1,7 @@
 /* The front page: every skill, as plain HTML that the script filters and sorts. */
 #include "compiler/tools/site/views.h"
 
-#define ROWS_PER_SHEET 50 /* a browser lays out only the sheets in view */
+#define ROWS_PER_GROUP 50 /* a browser lays out only the groups in view */
 
 static uint32_t count_requirements(const Relations *relations) {
     uint32_t count = 0;
@@ -48,9 +48,9 @@ void put_catalog_page(Page *page) {
         counted(page, plan->info.files, "file"), counted(page, plan->info.atoms, "atom"),
         counted(page, plan->info.edges, "edge"));
     put_controls(page);
-    put(page, "<div class=\"catalog\" data-sheet=\"%u\"><div>\n", (unsigned)ROWS_PER_SHEET);
+    put(page, "<div class=\"catalog\" data-sheet=\"%u\"><div>\n", (unsigned)ROWS_PER_GROUP);
     for (uint32_t i = 0; i < plan->info.skills; i++) {
-        if (i && i % ROWS_PER_SHEET == 0)
+        if (i && i % ROWS_PER_GROUP == 0)
             put(page, "</div><div>\n");
         put_row(page, &plan->skills[i]);
     }

@@ -6,7 +6,7 @@
 typedef struct {
     Slice id;
     uint32_t offset; /* in the source */
-} Landing;
+} ExtraAnchor;
 
 typedef struct {
     Page *page;
@@ -14,8 +14,8 @@ typedef struct {
     Rendering rendering;
     Slice frontmatter;
     Slice *atom_ids;
-    Map ids;                 /* all that the page has */
-    ARRAY(Landing) landings; /* anchors that no atom or heading has, by offset */
+    Map ids;                          /* all that the page has */
+    ARRAY(ExtraAnchor) extra_anchors; /* anchors that no atom or heading has, by offset */
 } Document;
 
 /* The body of a first atom without a heading begins past the frontmatter, but also past any link
@@ -42,8 +42,8 @@ static void join_atoms(Document *d) {
             d->frontmatter = (Slice){arena_string(page->arena, slice_range(text, 0, size)), size};
             text = slice_from(text, size);
         }
-        PUSH(page->arena, d->rendering.seams, (Seam){.in_source = (uint32_t)source.size});
-        buffer_add(&source, SLICE(ATOM_SEAM));
+        PUSH(page->arena, d->rendering.separators, (Separator){.in_source = (uint32_t)source.size});
+        buffer_add(&source, SLICE(ATOM_SEPARATOR));
         buffer_add(&source, text);
     }
     d->rendering.source = buffer_slice(&source);
@@ -57,29 +57,29 @@ static Slice claim_id(Document *d, Slice id) {
     return id;
 }
 
-static int compare_landings(const void *left, const void *right) {
-    const Landing *a = left, *b = right;
+static int compare_anchors(const void *left, const void *right) {
+    const ExtraAnchor *a = left, *b = right;
     return a->offset == b->offset ? slice_compare(a->id, b->id) : ORDER(a->offset, b->offset);
 }
 
-static void add_landing(Document *d, Slice id, uint32_t offset) {
+static void add_extra_anchor(Document *d, Slice id, uint32_t offset) {
     if (claim_id(d, id).size)
-        PUSH(d->page->arena, d->landings, (Landing){id, offset});
+        PUSH(d->page->arena, d->extra_anchors, (ExtraAnchor){id, offset});
 }
 
 /* Anchors that the author chose: in HTML, or as `## Title {#id}`. */
-static void find_landings(Document *d, const File *parsed) {
+static void find_extra_anchors(Document *d, const File *parsed) {
     Map anchors = file_anchors(d->page->arena, parsed);
     for (uint32_t i = 0; i < anchors.capacity; i++)
         if (anchors.slots[i].key)
-            add_landing(d, (Slice){anchors.slots[i].key, anchors.slots[i].key_size},
-                        anchors.slots[i].value);
+            add_extra_anchor(d, (Slice){anchors.slots[i].key, anchors.slots[i].key_size},
+                             anchors.slots[i].value);
     FOR_EACH (const Heading, heading, parsed->markdown.headings) {
         Slice rest = slice_from(heading->title, slice_find(heading->title, SLICE("{#")) + 2);
         if (slice_ends_with(rest, SLICE("}")))
-            add_landing(d, slice_take(&rest, '}'), heading->start);
+            add_extra_anchor(d, slice_take(&rest, '}'), heading->start);
     }
-    SORT(d->landings, compare_landings);
+    SORT(d->extra_anchors, compare_anchors);
 }
 
 /* An atom's fragment comes before GitHub's anchor for a heading, which is often the same. */
@@ -114,16 +114,17 @@ static void open_atom(Document *d, uint32_t i) {
 
 static void put_atoms(Document *d, Slice html) {
     Page *page = d->page;
-    uint32_t landed = 0;
+    uint32_t placed = 0;
     for (uint32_t i = 0; i < d->atoms.count; i++) {
-        const Seam *seam = &d->rendering.seams.items[i];
-        Seam next = i + 1 < d->atoms.count ? seam[1] : (Seam){NONE, html.size};
+        const Separator *separator = &d->rendering.separators.items[i];
+        Separator next = i + 1 < d->atoms.count ? separator[1] : (Separator){NONE, html.size};
         open_atom(d, i);
         put(page, "<div class=\"prose\">");
-        for (; landed < d->landings.count && d->landings.items[landed].offset < next.in_source;
-             landed++)
-            put(page, "<span id=\"%.*s\"></span>", SLICE_ARGS(d->landings.items[landed].id));
-        buffer_add(&page->html, slice_range(html, seam->in_html, next.in_html));
+        for (; placed < d->extra_anchors.count &&
+               d->extra_anchors.items[placed].offset < next.in_source;
+             placed++)
+            put(page, "<span id=\"%.*s\"></span>", SLICE_ARGS(d->extra_anchors.items[placed].id));
+        buffer_add(&page->html, slice_range(html, separator->in_html, next.in_html));
         put_atom_edges(page, d->atoms.first + i);
         put(page, "</div></section>\n");
     }
@@ -146,7 +147,7 @@ void put_document(Page *page, uint32_t index) {
         return;
     }
     assign_ids(&d, &parsed.markdown);
-    find_landings(&d, &parsed);
+    find_extra_anchors(&d, &parsed);
     Page body = *page;
     body.html = arena_buffer(page->arena);
     render_markdown(&body, &d.rendering);

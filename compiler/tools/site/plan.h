@@ -56,9 +56,6 @@ typedef struct {
 
 Plan *plan_site(Arena *arena, Reader *reader, const char *title);
 
-/* Fills in the skills' and atoms' relations. */
-void gather_relations(Arena *arena, Reader *reader, Plan *plan);
-
 /* The pair for an atom, by Direction; NULL if no edge meets it. */
 const Relations *atom_relations(const Plan *plan, uint32_t atom);
 

@@ -1,11 +1,182 @@
-#include "compiler/tools/site/renderer.h"
+#include "compiler/tools/site/render.h"
 
-#define PADDING "\n\0\0\0" /* md4c 0.4 reads a little past some unfinished links */
+#include "compiler/syntax/markdown_guard.h"
+#include "compiler/tools/site/hyperlinks.h"
+
+#include <md4c.h>
+
 #define DEEPEST_HEADING 6
+
+typedef struct {
+    Page *page;
+    Rendering *rendering;
+    const char *source; /* the copy that md4c reads */
+    uint32_t separators_passed, headings_passed;
+    unsigned depth;     /* of lists and quotes */
+    unsigned next_step; /* of a top-level numbered list, while nothing else has followed it */
+    bool at_item_start;
+    bool in_code_block, in_html_block, in_code_span;
+    Buffer held;                 /* the text of an HTML block, a code span or an image */
+    unsigned open_images;        /* inside one, all is plain text */
+    ARRAY(const char *) closers; /* of the open links */
+} Renderer;
 
 static void add_markup(Renderer *r, const char *markup) {
     buffer_add_string(&r->page->html, markup);
 }
+
+/* ---- Text, emphasis, code spans, links and images ---- */
+
+/* No other entity is decoded: the URL is escaped again, so what was judged is what a browser gets.
+ */
+static Slice destination_of(Renderer *r, const MD_ATTRIBUTE *attribute) {
+    Buffer text = arena_buffer(r->page->arena);
+    Slice whole = {attribute->text, attribute->size};
+    for (size_t i = 0; whole.size && attribute->substr_offsets[i] < whole.size; i++) {
+        Slice part =
+            slice_range(whole, attribute->substr_offsets[i], attribute->substr_offsets[i + 1]);
+        bool is_ampersand = attribute->substr_types[i] == MD_TEXT_ENTITY && slice_is(part, "&amp;");
+        buffer_add(&text, is_ampersand ? SLICE("&") : part);
+    }
+    return buffer_slice(&text);
+}
+
+/* Returns the closing tag. */
+static const char *open_link(Renderer *r, Hyperlink link, Slice destination) {
+    if (!link.url) {
+        put(r->page, "<span class=\"dead\" title=\"Not on this site: %.*s\">",
+            SLICE_ARGS(destination));
+        return "</span>";
+    }
+    put(r->page,
+        link.is_external ? "<a class=\"external\" rel=\"nofollow noopener\" href=\"%s\">"
+                         : "<a href=\"%s\">",
+        link.url);
+    return "</a>";
+}
+
+static void enter_link(Renderer *r, const MD_SPAN_A_DETAIL *detail) {
+    Slice destination = destination_of(r, &detail->href);
+    Hyperlink link = follow_destination(r->page, r->rendering->file, destination);
+    const char *closer = r->closers.count ? "" : open_link(r, link, destination);
+    PUSH(r->page->arena, r->closers, closer);
+}
+
+/* A picture from elsewhere becomes a link to it: a page loads nothing from the network. */
+static void leave_image(Renderer *r, const MD_SPAN_IMG_DETAIL *detail) {
+    Slice destination = destination_of(r, &detail->src), label = buffer_slice(&r->held);
+    Hyperlink link = follow_destination(r->page, r->rendering->file, destination);
+    const char *picture = link.file == NONE ? NULL : picture_url(r->page, link.file);
+    if (picture) {
+        put(r->page, "<img loading=\"lazy\" src=\"%s\" alt=\"%.*s\">", picture, SLICE_ARGS(label));
+        return;
+    }
+    const char *closer = r->closers.count ? "" : open_link(r, link, destination);
+    put(r->page, "[image%s%.*s]", label.size ? ": " : "", SLICE_ARGS(label));
+    buffer_add_string(&r->page->html, closer);
+}
+
+static void leave_code_span(Renderer *r) {
+    Slice text = buffer_slice(&r->held);
+    const char *url =
+        r->closers.count ? NULL : follow_mention(r->page, r->rendering->file, text).url;
+    if (url)
+        put(r->page, "<a href=\"%s\"><code>%.*s</code></a>", url, SLICE_ARGS(text));
+    else
+        put(r->page, "<code>%.*s</code>", SLICE_ARGS(text));
+}
+
+static int enter_span(MD_SPANTYPE type, void *detail, void *renderer) {
+    Renderer *r = renderer;
+    bool is_in_image = r->open_images > 0;
+    r->open_images += type == MD_SPAN_IMG;
+    r->at_item_start = false;
+    if (is_in_image)
+        return 0;
+    buffer_clear(&r->held);
+    r->in_code_span = type == MD_SPAN_CODE;
+    if (type == MD_SPAN_A)
+        enter_link(r, detail);
+    else if (type == MD_SPAN_EM || type == MD_SPAN_STRONG)
+        put(r->page, type == MD_SPAN_EM ? "<em>" : "<strong>");
+    return 0;
+}
+
+static int leave_span(MD_SPANTYPE type, void *detail, void *renderer) {
+    Renderer *r = renderer;
+    r->open_images -= type == MD_SPAN_IMG && r->open_images;
+    if (r->open_images)
+        return 0;
+    r->in_code_span = false;
+    if (type == MD_SPAN_IMG)
+        leave_image(r, detail);
+    else if (type == MD_SPAN_CODE)
+        leave_code_span(r);
+    else if (type == MD_SPAN_A && r->closers.count)
+        buffer_add_string(&r->page->html, r->closers.items[--r->closers.count]);
+    else if (type == MD_SPAN_EM || type == MD_SPAN_STRONG)
+        put(r->page, type == MD_SPAN_EM ? "</em>" : "</strong>");
+    return 0;
+}
+
+static Slice put_task_box(Renderer *r, Slice text) {
+    Slice box = slice_range(text, 0, 4);
+    if (!slice_is(box, "[ ] ") && !slice_equal_caseless(box, SLICE("[x] ")))
+        return text;
+    put(r->page, "<input type=\"checkbox\" disabled%s>", box.data[1] == ' ' ? "" : " checked");
+    return slice_from(text, box.size);
+}
+
+/* Punctuation at the end belongs to the sentence. */
+static Slice bare_url(Slice text) {
+    size_t size = 0;
+    while (size < text.size && is_ascii(text.data[size]) && text.data[size] > ' ' &&
+           !is_one_of(text.data[size], "<>\"()[]{}|"))
+        size++;
+    while (is_one_of(text.data[size - 1], ".,;:!?'*"))
+        size--;
+    return slice_range(text, 0, size);
+}
+
+static void put_prose(Renderer *r, Slice text) {
+    for (size_t at; !r->closers.count && (at = slice_find(text, SLICE("http"))) < text.size;) {
+        Slice url = bare_url(slice_from(text, at));
+        put(r->page, "%.*s", SLICE_ARGS(slice_range(text, 0, at)));
+        bool is_url = (slice_starts_with(url, SLICE("http://")) ||
+                       slice_starts_with(url, SLICE("https://"))) &&
+                      !slice_ends_with(url, SLICE("//"));
+        Hyperlink link = {arena_string(r->page->arena, url), true, NONE};
+        const char *closer = is_url ? open_link(r, link, url) : "";
+        put(r->page, "%s", link.url);
+        buffer_add_string(&r->page->html, closer);
+        text = slice_from(text, at + url.size);
+    }
+    put(r->page, "%.*s", SLICE_ARGS(text));
+}
+
+/* A table's cell has no other way to break a line. */
+static void put_tag(Renderer *r, Slice tag) {
+    if (slice_is_any(tag, "<br> <br/>") || slice_equal_caseless(tag, SLICE("<br />")))
+        put(r->page, "<br>");
+    else
+        put(r->page, "<span class=\"raw\">%.*s</span>", SLICE_ARGS(tag));
+}
+
+static void put_inline_text(Renderer *r, MD_TEXTTYPE type, Slice text) {
+    if (r->open_images || r->in_code_span)
+        buffer_add(&r->held, text);
+    else if (type == MD_TEXT_BR)
+        put(r->page, "<br>\n");
+    else if (type == MD_TEXT_HTML)
+        put_tag(r, text);
+    else if (type == MD_TEXT_ENTITY) /* the browser decodes it, and only ever to text */
+        put(r->page, "&%.*s", SLICE_ARGS(slice_from(text, 1)));
+    else
+        put_prose(r, r->at_item_start ? put_task_box(r, text) : text);
+    r->at_item_start = false;
+}
+
+/* ---- Blocks ---- */
 
 /* The page's own title is its h1, so the text's headings are each one level deeper. */
 static unsigned heading_level(const MD_BLOCK_H_DETAIL *heading) {
@@ -20,7 +191,7 @@ static void enter_heading(Renderer *r, const MD_BLOCK_H_DETAIL *heading) {
     put(r->page, ">");
 }
 
-/* A list that a seam has cut goes on counting, even if all its items are written "1.". */
+/* A list that a separator has cut goes on counting, even if all its items are written "1.". */
 static void enter_steps(Renderer *r, const MD_BLOCK_OL_DETAIL *list) {
     unsigned start = r->depth == 0 && r->next_step ? r->next_step : list->start;
     if (r->depth == 0)
@@ -113,60 +284,51 @@ static int leave_block(MD_BLOCKTYPE type, void *detail, void *renderer) {
     return 0;
 }
 
-/* Whether the text is a seam. One that a block has swallowed is passed with the next, so that the
- * HTML is only ever cut where no element is open. */
-static bool pass_seam(Renderer *r, const char *text) {
+/* Whether the text is a separator. One that a block has swallowed is passed with the next, so that
+ * the HTML is only ever cut where no element is open. */
+static bool pass_separator(Renderer *r, uintptr_t offset) {
     Rendering *rendering = r->rendering;
-    uintptr_t offset = (uintptr_t)text - (uintptr_t)r->source;
     if (offset >= rendering->source.size)
         return false;
-    uint32_t seam = r->seams_passed;
-    while (seam < rendering->seams.count && rendering->seams.items[seam].in_source + 1 < offset)
-        seam++;
-    if (seam == rendering->seams.count || rendering->seams.items[seam].in_source + 1 != offset)
+    uint32_t separator = r->separators_passed;
+    while (separator < rendering->separators.count &&
+           rendering->separators.items[separator].in_source + 1 < offset)
+        separator++;
+    if (separator == rendering->separators.count ||
+        rendering->separators.items[separator].in_source + 1 != offset)
         return false;
-    while (r->depth == 0 && r->seams_passed <= seam)
-        rendering->seams.items[r->seams_passed++].in_html = r->page->html.size;
+    while (r->depth == 0 && r->separators_passed <= separator)
+        rendering->separators.items[r->separators_passed++].in_html = r->page->html.size;
     return true;
 }
 
 static int take_text(MD_TEXTTYPE type, const MD_CHAR *data, MD_SIZE size, void *renderer) {
     Renderer *r = renderer;
-    Slice text = {data, size};
+    uintptr_t offset = (uintptr_t)data - (uintptr_t)r->source;
+    Slice source = r->rendering->source;
+    Slice text =
+        offset < source.size ? slice_range(source, offset, offset + size) : (Slice){data, size};
     if (r->in_code_block)
         put(r->page, "%.*s", SLICE_ARGS(text));
     else if (!r->in_html_block)
-        render_inline_text(r, type, text);
-    else if (!pass_seam(r, data))
+        put_inline_text(r, type, text);
+    else if (!pass_separator(r, offset))
         buffer_add(&r->held, text);
     return 0;
 }
 
-/* As in the parser, tabs that end a line become spaces: md4c 0.4 lets no fence close before one. */
-static char *copy_for_md4c(Arena *arena, Slice text) {
-    char *copy = arena_allocate_raw(arena, text.size + sizeof PADDING);
-    memcpy(copy + text.size, PADDING, sizeof PADDING);
-    bool is_trailing = true;
-    for (size_t at = text.size; at-- > 0;) {
-        char c = text.data[at];
-        is_trailing = c == '\n' || (is_trailing && (c == ' ' || c == '\t'));
-        copy[at] = (char)(is_trailing && c == '\t' ? ' ' : c);
-    }
-    return copy;
-}
-
 void render_markdown(Page *page, Rendering *rendering) {
-    Renderer r = {page, rendering, copy_for_md4c(page->arena, rendering->source),
+    Renderer r = {page, rendering, guarded_copy(page->arena, rendering->source).bytes,
                   .held = arena_buffer(page->arena)};
     /* The parser's dialect, so that both see the same blocks. */
     MD_PARSER parser = {.flags = MD_FLAG_TABLES,
                         .enter_block = enter_block,
                         .leave_block = leave_block,
-                        .enter_span = render_enter_span,
-                        .leave_span = render_leave_span,
+                        .enter_span = enter_span,
+                        .leave_span = leave_span,
                         .text = take_text};
     if (md_parse(r.source, (MD_SIZE)rendering->source.size, &parser, &r) != 0)
         arena_exhausted(page->arena);
-    while (r.seams_passed < rendering->seams.count)
-        rendering->seams.items[r.seams_passed++].in_html = page->html.size;
+    while (r.separators_passed < rendering->separators.count)
+        rendering->separators.items[r.separators_passed++].in_html = page->html.size;
 }

@@ -6,17 +6,17 @@
 
 /* Put between atoms, so that a file is parsed whole and still comes apart. It is known by its
  * offset, so a text cannot forge one. */
-#define ATOM_SEAM "\n<!-- -->\n"
+#define ATOM_SEPARATOR "\n<!-- -->\n"
 
 typedef struct {
-    uint32_t in_source; /* where its ATOM_SEAM begins */
+    uint32_t in_source; /* where its ATOM_SEPARATOR begins */
     size_t in_html;     /* set by render_markdown */
-} Seam;
+} Separator;
 
 typedef struct {
     uint32_t file; /* that links start from */
     Slice source;
-    ARRAY(Seam) seams;
+    ARRAY(Separator) separators;
     const Slice *heading_ids; /* in order; an empty one gives no id */
     uint32_t heading_count;
 } Rendering;

@@ -174,9 +174,7 @@ void put_skill_page(Page *page, uint32_t index) {
     put_heading(page, index);
     if (skill->relations[OUTGOING].count || skill->relations[INCOMING].count) {
         put(page, "<section class=\"around\" aria-label=\"Related skills\">\n");
-        const Neighbourhood *around = find_neighbourhood(page->arena, page->plan, index);
-        put_picture(page, around);
-        put_tree(page, around);
+        put_neighbourhood(page, index);
         put_skill_edges(page, index);
         put(page, "</section>\n");
     }

@@ -2,7 +2,6 @@
 #ifndef COMPILER_TOOLS_SITE_VIEWS_H
 #define COMPILER_TOOLS_SITE_VIEWS_H
 
-#include "compiler/tools/site/neighbourhood.h"
 #include "compiler/tools/site/page.h"
 
 void put_catalog_page(Page *page);
@@ -20,8 +19,7 @@ void put_outline(Page *page, uint32_t index);
 void put_kinds(Page *page, uint32_t index);
 
 /* The skills around one, for a wide screen and for a narrow one. */
-void put_picture(Page *page, const Neighbourhood *found);
-void put_tree(Page *page, const Neighbourhood *found);
+void put_neighbourhood(Page *page, uint32_t skill);
 
 /* Edges, both ways. */
 void put_skill_edges(Page *page, uint32_t skill);
