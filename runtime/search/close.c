@@ -89,7 +89,7 @@ static void place(Closing *closing, Scored hit) {
     mark->flags |= MARK_PLACED;
     bool is_required = mark->flags & MARK_REQUIRED && !(mark->flags & MARK_PINNED);
     skillrt_hit result = {hit.skill, is_required ? mark->required_by : SKILLRT_NONE,
-                          (double)hit.score / closing->top};
+                          .score = (double)hit.score / closing->top};
     buffer_append(&searcher->hits, &result, sizeof result);
     closing->placed++;
     if (searcher_runs(searcher, SKILLRT_STAGE_CLOSE) &&
