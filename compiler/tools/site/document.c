@@ -1,4 +1,5 @@
 /* Shows a Markdown file atom by atom, each with its kind, its cost and its edges. */
+#include "compiler/model/library.h"
 #include "compiler/syntax/anchors.h"
 #include "compiler/tools/site/render.h"
 #include "compiler/tools/site/views.h"
