@@ -1,12 +1,13 @@
 /* skillc build */
 #include "compiler/commands/common.h"
 #include "compiler/driver/driver.h"
-#include "compiler/passes/emit/depfile.h"
 #include "compiler/support/disk.h"
 #include "compiler/support/path.h"
 #include "compiler/support/progress.h"
 #include "runtime/host/escape.h"
 
+#include "compiler/report/report.h"
+#include <inttypes.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -25,17 +26,25 @@ static const Option build_options[] = {
     {0},
 };
 
-static void print_summary(Compilation *c, double seconds) {
+static uint32_t count_left_out(const Library *library) {
+    uint32_t count = 0;
+    FOR_EACH (Skill *, skill, library->skills)
+        count += (*skill)->in_scope && (*skill)->is_faulty;
+    return count;
+}
+
+static void print_summary(Compilation *c, uint32_t left_out, double seconds) {
     Buffer line = arena_buffer(c->arena);
-    escape_terminal(&line, slice_of(c->options.output));
-    buffer_format(&line, ": %u skill%s, %u atom%s, %u edge%s, %.1f MB in %.2f s", c->skills.count,
-                  plural(c->skills.count), c->atom_count, plural(c->atom_count), c->edges.count,
-                  plural(c->edges.count), (double)c->artifact_size / 1e6, seconds);
-    if (c->diagnostics.warnings)
-        buffer_format(&line, "; %u warning%s", c->diagnostics.warnings,
-                      plural(c->diagnostics.warnings));
-    if (c->left_out)
-        buffer_format(&line, "; %u skill%s left out", c->left_out, plural(c->left_out));
+    escape_terminal(&line, slice_of(c->run->options.output));
+    buffer_format(&line, ": %u skill%s, %" PRIu64 " atom%s, %u edge%s, %.1f MB in %.2f s",
+                  c->library->skills.count, plural(c->library->skills.count),
+                  c->library->atom_count, plural(c->library->atom_count), c->library->edges.count,
+                  plural(c->library->edges.count), (double)c->artifact->size / 1e6, seconds);
+    if (c->diagnostics->warnings)
+        buffer_format(&line, "; %u warning%s", c->diagnostics->warnings,
+                      plural(c->diagnostics->warnings));
+    if (left_out)
+        buffer_format(&line, "; %u skill%s left out", left_out, plural(left_out));
     fprintf(stderr, "%s\n", buffer_string(&line));
 }
 
@@ -82,15 +91,15 @@ static ExitStatus run(const Arguments *arguments) {
 
     Compilation *c = compilation_new(command_arena(arguments), &options);
     analyse(c);
-    write_depfile(c);
+    uint32_t left_out = count_left_out(c->library);
     generate(c);
     print_diagnostics(c);
-    if (c->status != EXIT_OK && c->diagnostics.errors)
-        compilation_fail(c, c->status, "%u error%s; %s is not written", c->diagnostics.errors,
-                         plural(c->diagnostics.errors), options.output);
-    if (c->status == EXIT_OK &&
-        (isatty(STDERR_FILENO) || option_given(arguments, "--verbose") || c->left_out))
-        print_summary(c, monotonic_seconds() - started);
+    if (c->run->status != EXIT_OK && c->diagnostics->errors)
+        run_fail(c->run, c->run->status, "%u error%s; %s is not written", c->diagnostics->errors,
+                 plural(c->diagnostics->errors), options.output);
+    if (c->run->status == EXIT_OK &&
+        (isatty(STDERR_FILENO) || option_given(arguments, "--verbose") || left_out))
+        print_summary(c, left_out, monotonic_seconds() - started);
     return conclude(arguments, c);
 }
 

@@ -12,18 +12,17 @@ static const Option check_options[] = {
 };
 
 static void save_baseline(Compilation *c, const char *path) {
-    if (*c->tree.scope) {
-        compilation_fail(c, EXIT_USAGE,
-                         "a baseline is for a whole library, and %s is a part of one",
-                         c->options.directory);
+    if (*c->library->tree.scope) {
+        run_fail(c->run, EXIT_USAGE, "a baseline is for a whole library, and %s is a part of one",
+                 c->run->options.directory);
         return;
     }
-    int error = replace_file(c->arena, path, baseline_text(c), 0666);
+    int error = replace_file(c->arena, path, baseline_text(c->run, c->diagnostics), 0666);
     if (error)
-        compilation_fail(c, EXIT_IO, "cannot write %s: %s", path, strerror(error));
+        run_fail(c->run, EXIT_IO, "cannot write %s: %s", path, strerror(error));
     else
-        (void)fprintf(stderr, "the baseline holds %u finding%s\n", c->diagnostics.list.count,
-                      plural(c->diagnostics.list.count));
+        (void)fprintf(stderr, "the baseline holds %u finding%s\n", c->diagnostics->list.count,
+                      plural(c->diagnostics->list.count));
 }
 
 static ExitStatus write_baseline(const Arguments *arguments, Options *options) {
@@ -32,11 +31,11 @@ static ExitStatus write_baseline(const Arguments *arguments, Options *options) {
     options->overrides.baseline = "";
     Compilation *c = compilation_new(command_arena(arguments), options);
     analyse(c);
-    if (c->status == EXIT_OK)
+    if (c->run->status == EXIT_OK)
         save_baseline(c, option_value(arguments, "--write-baseline"));
     else
         print_diagnostics(c);
-    c->diagnostics.list.count = 0; /* they are known now, and fail nothing */
+    c->diagnostics->list.count = 0; /* they are known now, and fail nothing */
     return conclude(arguments, c);
 }
 
@@ -58,14 +57,13 @@ static ExitStatus run(const Arguments *arguments) {
     Report report = report_begin(command_arena(arguments), option_value(arguments, "--format"),
                                  wants_colour(stdout, options.overrides.colour));
     ExitStatus status = EXIT_OK;
-    ScopeRequests requests = take_requests(arguments);
-    FOR_EACH (ScopeRequest, request, requests) {
+    options.more_scopes = take_requests(arguments);
+    FOR_EACH (ScopeRequest, request, options.more_scopes) {
         if (request->is_met)
             continue;
         request->is_met = true;
         options.directory = request->operand;
         Compilation *c = compilation_new(command_arena(arguments), &options);
-        c->diagnostics.requests = requests;
         analyse(c);
         report_add(&report, c);
         ExitStatus outcome = conclude(arguments, c);

@@ -85,8 +85,8 @@ bool take_options(const Arguments *arguments, Options *options) {
 
 ExitStatus conclude(const Arguments *arguments, Compilation *c) {
     ExitStatus status = compilation_outcome(c);
-    if (c->failure)
-        command_error(arguments, status, "%s", c->failure);
+    if (c->run->failure)
+        command_error(arguments, status, "%s", c->run->failure);
     compilation_free(c);
     return status;
 }

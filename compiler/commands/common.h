@@ -2,7 +2,7 @@
 #ifndef COMPILER_COMMANDS_COMMON_H
 #define COMPILER_COMMANDS_COMMON_H
 
-#include "compiler/driver/compilation.h"
+#include "compiler/driver/driver.h"
 #include "runtime/host/arguments.h"
 
 /* Lives until the command returns. */

@@ -1,6 +1,7 @@
 /* skillc dump */
 #include "compiler/commands/common.h"
 #include "compiler/driver/driver.h"
+#include "compiler/report/report.h"
 #include "runtime/host/escape.h"
 
 static void add_atom(Buffer *out, const Atom *atom) {
@@ -36,7 +37,7 @@ static void add_edge(Buffer *out, const Edge *edge) {
 static void dump(Compilation *c) {
     Buffer out = arena_buffer(c->arena);
     uint32_t edge = 0;
-    FOR_EACH (Skill *, each, c->skills) {
+    FOR_EACH (Skill *, each, c->library->skills) {
         const Skill *skill = *each;
         buffer_add(buffer_clear(&out), SLICE("skill "));
         escape_terminal(&out, slice_of(skill->path));
@@ -46,8 +47,9 @@ static void dump(Compilation *c) {
         FOR_EACH (File *, file, skill->files)
             FOR_EACH (const Atom, atom, (*file)->atoms)
                 add_atom(&out, atom);
-        for (; edge < c->edges.count && c->edges.items[edge].from == skill; edge++)
-            add_edge(&out, &c->edges.items[edge]);
+        for (; edge < c->library->edges.count && c->library->edges.items[edge].from == skill;
+             edge++)
+            add_edge(&out, &c->library->edges.items[edge]);
         if (skill->in_scope)
             print_text(buffer_slice(&out));
     }
@@ -60,7 +62,7 @@ static ExitStatus run(const Arguments *arguments) {
     Compilation *c = compilation_new(command_arena(arguments), &options);
     analyse(c);
     print_diagnostics(c);
-    if (c->status == EXIT_OK)
+    if (c->run->status == EXIT_OK)
         dump(c);
     return conclude(arguments, c);
 }

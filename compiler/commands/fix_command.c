@@ -5,6 +5,7 @@
 #include "compiler/tools/fix/repair.h"
 #include "runtime/host/escape.h"
 
+#include "compiler/report/report.h"
 #include <stdio.h>
 
 /* One repair can uncover another, as when a mended link makes a script reachable. */
@@ -34,7 +35,7 @@ static bool make_repair(Compilation *c, const Repair *repair, const RootPaths *p
     const char *path = path_from_here(paths, repair->before.path);
     const char *obstacle = apply_repair(c, repair);
     if (obstacle) {
-        compilation_fail(c, EXIT_IO, "cannot repair %s: %s", path, obstacle);
+        run_fail(c->run, EXIT_IO, "cannot repair %s: %s", path, obstacle);
         return false;
     }
     Buffer lines = arena_buffer(c->arena);
@@ -68,11 +69,11 @@ static ExitStatus fix_folder(const Arguments *arguments, const Options *options,
     for (unsigned round = 1;; round++) {
         Compilation *c = compilation_new(command_arena(arguments), options);
         analyse(c);
-        if (c->status != EXIT_OK)
+        if (c->run->status != EXIT_OK)
             print_diagnostics(c);
-        uint32_t repaired = c->status == EXIT_OK ? repair_all(c, only_prints) : 0;
-        uint32_t left = c->diagnostics.list.count - repaired;
-        c->diagnostics.list.count = 0; /* judging them is the work of `check` */
+        uint32_t repaired = c->run->status == EXIT_OK ? repair_all(c, only_prints) : 0;
+        uint32_t left = c->diagnostics->list.count - repaired;
+        c->diagnostics->list.count = 0; /* judging them is the work of `check` */
         ExitStatus status = conclude(arguments, c);
         tally->repaired += repaired;
         if (status != EXIT_OK || only_prints || !repaired || round == MAX_ROUNDS) {

@@ -3,6 +3,7 @@
 #include "compiler/driver/driver.h"
 #include "compiler/tools/package/package.h"
 
+#include "compiler/report/report.h"
 #include <stdio.h>
 #include <unistd.h>
 
@@ -32,16 +33,17 @@ static ExitStatus run(const Arguments *arguments) {
 
     Compilation *c = compilation_new(command_arena(arguments), &options);
     analyse(c);
-    if (c->status == EXIT_OK)
+    if (c->run->status == EXIT_OK)
         refuse_outward_links(c);
     print_diagnostics(c);
-    c->status = compilation_outcome(c);
-    if (c->status != EXIT_OK && c->diagnostics.errors)
-        compilation_fail(c, c->status, "%u error%s; nothing is packaged", c->diagnostics.errors,
-                         plural(c->diagnostics.errors));
-    uint32_t written = c->status == EXIT_OK ? write_packages(c, folder) : 0;
-    if (written && (isatty(STDERR_FILENO) || option_given(arguments, "--verbose") || c->left_out))
-        print_summary(written, c->left_out);
+    c->run->status = compilation_outcome(c);
+    if (c->run->status != EXIT_OK && c->diagnostics->errors)
+        run_fail(c->run, c->run->status, "%u error%s; nothing is packaged", c->diagnostics->errors,
+                 plural(c->diagnostics->errors));
+    uint32_t left_out = 0;
+    uint32_t written = c->run->status == EXIT_OK ? write_packages(c, folder, &left_out) : 0;
+    if (written && (isatty(STDERR_FILENO) || option_given(arguments, "--verbose") || left_out))
+        print_summary(written, left_out);
     return conclude(arguments, c);
 }
 

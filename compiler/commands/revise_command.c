@@ -9,6 +9,7 @@
 #include "runtime/host/escape.h"
 #include "runtime/host/json.h"
 
+#include "compiler/report/report.h"
 #include <errno.h>
 #include <stdio.h>
 
@@ -54,17 +55,17 @@ static bool take_settings(const Arguments *arguments, RevisionSettings *settings
 
 /* Rounds cost time and money, so whatever would spoil them is found first. */
 static bool is_ready(Compilation *c, const char *record) {
-    if (c->diagnostics.errors) {
+    if (c->diagnostics->errors) {
         print_diagnostics(c);
-        compilation_fail(c, EXIT_BAD_INPUT, "mend the skill's errors before it is revised");
+        run_fail(c->run, EXIT_BAD_INPUT, "mend the skill's errors before it is revised");
     } else if (record) {
         Replacement probe;
         int error = replacement_begin(c->arena, &probe, record, 0600);
         replacement_finish(&probe, ECANCELED);
         if (error)
-            compilation_fail(c, EXIT_IO, "cannot write %s: %s", record, strerror(error));
+            run_fail(c->run, EXIT_IO, "cannot write %s: %s", record, strerror(error));
     }
-    return !c->failure;
+    return !c->run->failure;
 }
 
 /* `git apply` reads a patch's paths from the top of the repository. */
@@ -84,7 +85,7 @@ static void print_result(const Arguments *arguments, Compilation *c, const Revis
     const char *path = option_value(arguments, "--record");
     int error = path ? replace_file(c->arena, path, buffer_slice(&record), 0666) : 0;
     if (error)
-        compilation_fail(c, EXIT_IO, "cannot write %s: %s", path, strerror(error));
+        run_fail(c->run, EXIT_IO, "cannot write %s: %s", path, strerror(error));
     print_text(option_given(arguments, "--json")
                    ? buffer_slice(&record)
                    : revision_patch(c->arena, &revision->kept->candidate, prefix));
@@ -94,13 +95,13 @@ static void print_result(const Arguments *arguments, Compilation *c, const Revis
 static void conclude_revision(Compilation *c, const Round *kept, const char *folder) {
     SnapshotFault fault = folder ? snapshot_update(&kept->candidate, folder) : (SnapshotFault){0};
     if (fault.error)
-        compilation_fail(c, EXIT_IO, "%s", snapshot_fault_message(c->arena, fault));
+        run_fail(c->run, EXIT_IO, "%s", snapshot_fault_message(c->arena, fault));
     else if (kept->number)
         say(c->arena, "kept round %u%s", kept->number, folder ? ", and applied it" : "");
     else
         say(c->arena, "kept the original");
     if (kept->outcome != OUTCOME_PASSED)
-        compilation_fail(c, EXIT_BAD_INPUT, "no candidate passed");
+        run_fail(c->run, EXIT_BAD_INPUT, "no candidate passed");
 }
 
 static void revise(const Arguments *arguments, Compilation *c, const RevisionSettings *settings) {

@@ -8,6 +8,7 @@
 #include "formats/text/tokens.h"
 #include "runtime/host/json.h"
 
+#include "compiler/report/report.h"
 #include <errno.h>
 #include <stdio.h>
 
@@ -24,11 +25,11 @@ static const Option split_options[] = {
 static bool can_be_read(Compilation *c, const Skill *skill) {
     const File *file = skill_entry_file(skill);
     bool is_whole = skill->frontmatter != NULL;
-    FOR_EACH (Diagnostic *, each, c->diagnostics.list)
+    FOR_EACH (Diagnostic *, each, c->diagnostics->list)
         is_whole &= (*each)->code != CODE_OVER_LIMIT || strcmp((*each)->path, file->path) != 0;
     if (!is_whole) {
         print_diagnostics(c);
-        compilation_fail(c, EXIT_BAD_INPUT, "%s cannot be split until it can be read", file->path);
+        run_fail(c->run, EXIT_BAD_INPUT, "%s cannot be split until it can be read", file->path);
     }
     return is_whole;
 }
@@ -37,8 +38,8 @@ static bool can_be_read(Compilation *c, const Skill *skill) {
 static const char *absolute_output(Compilation *c, const char *output) {
     int error = folder_vacancy(output);
     if (error) {
-        compilation_fail(c, error == ENOTEMPTY ? EXIT_BAD_INPUT : EXIT_IO, "cannot write %s: %s",
-                         output, error == ENOTEMPTY ? "it is not empty" : strerror(error));
+        run_fail(c->run, error == ENOTEMPTY ? EXIT_BAD_INPUT : EXIT_IO, "cannot write %s: %s",
+                 output, error == ENOTEMPTY ? "it is not empty" : strerror(error));
         return NULL;
     }
     Slice base = slice_of(*output == '/' ? "/" : real_path(c->arena, "."));
@@ -82,7 +83,7 @@ static void split(const Arguments *arguments, Compilation *c, const char *output
         return;
     const char *destination = output ? absolute_output(c, output) : NULL;
     SplitResult result;
-    if (c->failure || !split_skill(c, skill, destination, &result))
+    if (c->run->failure || !split_skill(c, skill, destination, &result))
         return;
     Slice folder_name = path_name(slice_of(destination));
     if (destination && !slice_equal(folder_name, skill->name) &&
@@ -93,7 +94,7 @@ static void split(const Arguments *arguments, Compilation *c, const char *output
     SnapshotFault fault = output ? snapshot_create(&result.snapshot, output)
                                  : snapshot_update(&result.snapshot, subject_folder(c, skill));
     if (fault.error)
-        compilation_fail(c, EXIT_IO, "%s", snapshot_fault_message(c->arena, fault));
+        run_fail(c->run, EXIT_IO, "%s", snapshot_fault_message(c->arena, fault));
     else
         print_result(arguments, c, skill, &result);
 }

@@ -1,80 +1,101 @@
 #include "compiler/driver/driver.h"
 
+#include "compiler/driver/units.h"
 #include "compiler/passes/check/check.h"
+#include "compiler/passes/config/config.h"
+#include "compiler/passes/embed/embed.h"
 #include "compiler/passes/emit/emit.h"
 #include "compiler/passes/index/index.h"
+#include "compiler/passes/judge/baseline.h"
+#include "compiler/passes/judge/judge.h"
 #include "compiler/passes/lower/lower.h"
-#include "compiler/passes/parse/parse.h"
 #include "compiler/passes/resolve/resolve.h"
-#include "compiler/passes/source/discover.h"
-#include "compiler/passes/source/scope.h"
 #include "compiler/passes/source/source.h"
 #include "compiler/support/progress.h"
 
-typedef struct {
-    const char *activity;
-    void (*run)(Compilation *c);
-} Pass;
+/* Makes the call unless the run has failed, and shows it on a terminal and to --time-passes. */
+#define PASS(c, activity, call)                                                                    \
+    do {                                                                                           \
+        if ((c)->run->status == EXIT_OK) {                                                         \
+            Progress progress =                                                                    \
+                progress_begin((c)->run->options.show_progress, activity,                          \
+                               (c)->library->skills.count, (c)->library->files.count);             \
+            call;                                                                                  \
+            progress_end(&progress, (c)->run->options.time_passes);                                \
+        }                                                                                          \
+    } while (0)
 
-static void stop_on_errors(Compilation *c) {
-    c->status = compilation_outcome(c);
-}
-
-/* Each file is lowered while its text is still in the cache. */
-static void parse_and_lower(Compilation *c) {
-    parse_files(c, lower_for_command);
+void analyse(Compilation *c) {
+    Run *run = c->run;
+    Library *library = c->library;
+    PASS(c, "opening the source", open_source(run, &library->tree));
+    PASS(c, "reading the configuration", read_config(run, &library->tree, &library->config));
+    PASS(c, "reading the baseline", load_baseline(run, library, c->diagnostics));
+    PASS(c, "listing files", list_tree(run, &library->config, &library->tree));
+    PASS(c, "finding skills", discover_skills(run, library));
+    PASS(c, "compiling each skill", compile_units(run, library));
+    PASS(c, "resolving edges", resolve_edges(run, library));
+    PASS(c, "checking the library", check_library(run, library));
+    settle_diagnostics(run, library, c->diagnostics);
 }
 
 /* Compression keeps the threads busy through the steps of indexing that need only one. */
-static void index_and_compress(Compilation *c) {
-    start_compression(c);
-    build_index(c);
-    finish_compression(c);
+static void index_and_compress(Run *run, Library *library, Artifact *artifact) {
+    start_compression(run, artifact);
+    build_index(run, library, artifact);
+    finish_compression(run, artifact);
 }
 
-static const Pass analysis[] = {
-    {"opening the source", open_source}, {"reading the configuration", read_config},
-    {"listing files", list_tree},        {"finding skills", discover_skills},
-    {"finding skills", widen_scope},     {"parsing and lowering", parse_and_lower},
-    {"resolving edges", resolve_edges},  {"checking", run_checks},
-};
-
-static const Pass generation[] = {
-    {"judging", stop_on_errors},          {"selecting skills", select_skills},
-    {"judging", settle_diagnostics},      {"judging", stop_on_errors},
-    {"cutting text", cut_text},           {"finding boilerplate", mark_boilerplate},
-    {"laying out records", emit_records}, {"indexing and compressing", index_and_compress},
-    {"laying out edges", emit_edges},     {"writing", write_artifact},
-};
-
-static void run(Compilation *c, const Pass *passes, size_t count) {
-    for (size_t i = 0; i < count && c->status == EXIT_OK; i++) {
-        Progress progress = progress_begin(c->options.show_progress, passes[i].activity,
-                                           c->skills.count, c->files.count);
-        passes[i].run(c);
-        progress_end(&progress, c->options.time_passes);
-    }
-}
-
-void analyse(Compilation *c) {
-    run(c, analysis, COUNT_OF(analysis));
-    settle_diagnostics(c);
+static void stop_on_errors(Compilation *c) {
+    settle_diagnostics(c->run, c->library, c->diagnostics);
+    c->run->status = compilation_outcome(c);
 }
 
 void generate(Compilation *c) {
-    run(c, generation, COUNT_OF(generation));
-    settle_diagnostics(c);
+    Run *run = c->run;
+    Library *library = c->library;
+    Artifact *artifact = c->artifact;
+    stop_on_errors(c);
+    PASS(c, "loading the model", load_model(run, artifact));
+    PASS(c, "writing the depfile", write_depfile(run, library));
+    PASS(c, "selecting skills", select_skills(run, library));
+    stop_on_errors(c);
+    PASS(c, "cutting text", cut_text(run, library, artifact));
+    PASS(c, "finding boilerplate", mark_boilerplate(run->arena, library));
+    PASS(c, "laying out records", emit_records(run, library, artifact));
+    PASS(c, "indexing and compressing", index_and_compress(run, library, artifact));
+    PASS(c, "laying out edges", emit_edges(run, library, artifact));
+    PASS(c, "writing the artifact", write_artifact(run, artifact));
 }
 
 ExitStatus compilation_outcome(const Compilation *c) {
-    ExitStatus status = c->status;
-    FOR_EACH (Diagnostic *, each, c->diagnostics.list) {
+    ExitStatus status = c->run->status;
+    FOR_EACH (Diagnostic *, each, c->diagnostics->list) {
         const Diagnostic *diagnostic = *each;
-        bool is_skipped = c->options.skip_invalid && diagnostic->skill &&
+        bool is_skipped = c->run->options.skip_invalid && diagnostic->skill &&
                           diagnostic->code != CODE_PREREQUISITE_LEFT_OUT;
         if (diagnostic->severity == SEVERITY_ERROR && !is_skipped)
             status =
                 MAX(status, diagnostic->code == CODE_UNREADABLE_FILE ? EXIT_IO : EXIT_BAD_INPUT);
     }
     return status;
+}
+
+Compilation *compilation_new(Arena *arena, const Options *options) {
+    Run *run = NEW(arena, Run);
+    *run = (Run){*options, .pool = pool_new(arena, options->threads)};
+    run->worker = pool_worker(run->pool, 0);
+    run->arena = &run->worker->arena;
+    Compilation *c = NEW(arena, Compilation);
+    *c = (Compilation){run, run->arena, NEW(arena, Library), NEW(arena, Diagnostics),
+                       NEW(arena, Artifact)};
+    return c;
+}
+
+void compilation_free(Compilation *c) {
+    Source *source = c->library->tree.source;
+    pool_stop(c->run->pool);
+    if (source)
+        source->close(source);
+    pool_free(c->run->pool);
 }

@@ -1,10 +1,26 @@
-/* Runs the passes. Each function stops at the first pass that fails the compilation. */
+/* Runs the passes. Each function stops at the first pass that fails the run. */
 #ifndef COMPILER_DRIVER_DRIVER_H
 #define COMPILER_DRIVER_DRIVER_H
 
-#include "compiler/driver/compilation.h"
+#include "compiler/model/artifact.h"
+#include "compiler/model/diagnostic.h"
+#include "compiler/model/library.h"
+#include "compiler/model/run.h"
 
-/* From the source to a checked model and settled diagnostics. Errors in skills do not fail it. */
+/* All that one command has. Tools get the whole; a pass gets only the parts that it names. */
+typedef struct {
+    Run *run;
+    Arena *arena; /* the run's */
+    Library *library;
+    Diagnostics *diagnostics;
+    Artifact *artifact;
+} Compilation;
+
+/* Lives in `arena`, and shares its escape. */
+Compilation *compilation_new(Arena *arena, const Options *options);
+void compilation_free(Compilation *c);
+
+/* From the source to a checked library and settled diagnostics. Errors in skills do not fail it. */
 void analyse(Compilation *c);
 
 /* From there to the artifact. It fails if there are errors that --skip-invalid does not cover. */

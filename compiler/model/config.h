@@ -3,7 +3,7 @@
 #define COMPILER_MODEL_CONFIG_H
 
 #include "compiler/model/severity.h"
-#include "compiler/passes/source/ignore.h"
+#include "compiler/support/ignore.h"
 
 #define CONFIG_NAME "skillc.yaml"
 
@@ -38,12 +38,5 @@ typedef struct {
     Limits limits;
     const char *baseline_path; /* from the root, if skillc.yaml names one */
 } Config;
-
-struct Compilation;
-
-/* The pass that fills c->config and loads the baseline. A fault in either stops the work. */
-void read_config(struct Compilation *c);
-
-bool config_excludes(const Config *config, const char *path);
 
 #endif

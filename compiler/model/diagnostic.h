@@ -38,17 +38,7 @@ typedef struct Diagnostic {
     struct Diagnostic *earlier; /* from the same worker */
 } Diagnostic;
 
-/* A further folder, or SKILL.md, that the command was given. */
 typedef struct {
-    const char *operand;
-    bool is_met; /* some compilation has reported on it */
-} ScopeRequest;
-
-typedef ARRAY(ScopeRequest) ScopeRequests;
-
-typedef struct {
-    ScopeRequests requests;
-    ARRAY(const char *) more_scopes; /* those that this compilation meets, from the root */
     ARRAY(Diagnostic *) list;        /* those to show, by place */
     uint32_t errors, warnings;
     uint32_t baselined;        /* not shown, since the baseline holds them */
@@ -56,6 +46,7 @@ typedef struct {
     struct Allowances *allowances;
 } Diagnostics;
 
+/* Takes a printf format for the message. Any thread may report through its own worker. */
 Diagnostic *report(Worker *worker, Code code, Place place, const char *format, ...)
     PRINTF_LIKE(4, 5);
 Diagnostic *report_path(Worker *worker, Code code, Skill *skill, const char *path,
@@ -71,13 +62,5 @@ static inline Span diagnostic_span(const Diagnostic *diagnostic) {
 static inline Span note_span(const Note *note) {
     return place_span(note->place, place_position(note->place));
 }
-
-struct Compilation;
-
-/* Gathers what the workers have reported, gives each its severity, and marks the faulty skills. */
-void settle_diagnostics(struct Compilation *c);
-
-/* Prints the settled diagnostics to standard error. */
-void print_diagnostics(struct Compilation *c);
 
 #endif

@@ -1,77 +1,51 @@
 #include "compiler/model/library.h"
 
-#include "formats/artifact/ids.h"
-
-/* Counting a fixed stretch is vector work, and far quicker than finding each line. */
-#define STRETCH 128
-
-static uint8_t count_newlines(const char *bytes, size_t size) {
-    uint8_t count = 0;
-    for (size_t i = 0; i < size; i++)
-        count = (uint8_t)(count + (bytes[i] == '\n'));
-    return count;
-}
-
-void file_count_lines(Arena *arena, File *file) {
-    size_t stretches = file->text.size / STRETCH;
-    uint32_t *before = arena_allocate_raw(arena, (stretches + 1) * sizeof *before);
-    before[0] = 0;
-    for (size_t i = 0; i < stretches; i++)
-        before[i + 1] = before[i] + count_newlines(file->text.data + i * STRETCH, STRETCH);
-    file->lines_before = before;
-}
-
-uint32_t file_line_at(const File *file, uint32_t offset) {
-    if (!file->lines_before || !file->text.size)
-        return 1;
-    size_t at = MIN(offset, file->text.size - 1), rest = at % STRETCH;
-    return 1 + file->lines_before[at / STRETCH] + count_newlines(file->text.data + at - rest, rest);
-}
-
-Atom *file_atom_at(const File *file, uint32_t offset) {
-    uint32_t low = 0, high = file->atoms.count;
-    while (high - low > 1) {
-        uint32_t middle = low + (high - low) / 2;
-        *(file->atoms.items[middle].start <= offset ? &low : &high) = middle;
+void library_number(Arena *arena, Library *library) {
+    library->files.count = 0;
+    library->atom_count = 0;
+    for (uint32_t i = 0; i < library->skills.count; i++) {
+        Skill *skill = library->skills.items[i];
+        skill->index = i;
+        FOR_EACH (File *, file, skill->files) {
+            (*file)->index = library->files.count;
+            (*file)->first_atom = (uint32_t)library->atom_count;
+            library->atom_count += (*file)->atoms.count;
+            PUSH(arena, library->files, *file);
+        }
     }
-    return &file->atoms.items[low];
 }
 
-File *skill_find_file(const Skill *skill, Slice local_path) {
-    if (slice_is(local_path, skill_entry_file(skill)->local_path))
-        return skill_entry_file(skill);
-    for (uint32_t low = 1, high = skill->files.count; low < high;) {
-        uint32_t middle = low + (high - low) / 2;
-        int order = slice_compare(slice_of(skill->files.items[middle]->local_path), local_path);
-        if (order == 0)
-            return skill->files.items[middle];
-        if (order < 0)
-            low = middle + 1;
-        else
-            high = middle;
+static uint64_t atom_order(const Atom *atom) {
+    return atom ? ((uint64_t)atom->file->index << 32 | atom->start) + 1 : 0;
+}
+
+static int compare_meanings(const Edge *a, const Edge *b) {
+    int order = ORDER(a->from->index, b->from->index);
+    order = order ? order : ORDER(a->verb, b->verb);
+    order = order ? order : ORDER(atom_order(a->from_atom), atom_order(b->from_atom));
+    order = order ? order : ORDER(a->to->index, b->to->index);
+    return order ? order : ORDER(atom_order(a->to_atom), atom_order(b->to_atom));
+}
+
+static int compare_edges(const void *left, const void *right) {
+    const Edge *a = left, *b = right;
+    int order = compare_meanings(a, b);
+    order = order ? order : ORDER(a->origin, b->origin);
+    order = order ? order : ORDER(a->is_foreign, b->is_foreign);
+    order = order ? order : ORDER(b->weight, a->weight);
+    order = order ? order : ORDER(a->place.file->index, b->place.file->index);
+    return order ? order : ORDER(a->place.start, b->place.start);
+}
+
+void library_merge_edges(Library *library) {
+    SORT(library->edges, compare_edges);
+    uint32_t kept = 0;
+    FOR_EACH (const Edge, edge, library->edges) {
+        Edge *last = kept ? &library->edges.items[kept - 1] : NULL;
+        if (!last || compare_meanings(last, edge) != 0)
+            library->edges.items[kept++] = *edge;
+        else if (last->origin == edge->origin) /* each repetition removes part of the doubt */
+            last->weight += (1 - last->weight) * edge->weight;
     }
-    return NULL;
-}
-
-static int compare_local_paths(const void *a, const void *b) {
-    return strcmp((*(File *const *)a)->local_path, (*(File *const *)b)->local_path);
-}
-
-void skill_sort_files(Skill *skill) {
-    array_sort(skill->files.items + 1, skill->files.count - 1, sizeof(File *), compare_local_paths);
-}
-
-void atom_add_fragment(Buffer *out, const Atom *atom) {
-    id_add_fragment(out, atom->fragment, atom->heading,
-                    atom->flags & ATOM_EXPLICIT_ID ? 1 : atom->part);
-}
-
-void atom_add_id(Buffer *out, const Atom *atom) {
-    const File *file = atom->file;
-    id_add_file(out, slice_of(file->skill->path),
-                slice_of(file_is_entry(file) ? "" : file->local_path));
-    if (file_is_markdown(file)) {
-        buffer_add_byte(out, '#');
-        atom_add_fragment(out, atom);
-    }
+    library->edges.count = kept;
 }

@@ -2,6 +2,7 @@
 
 #include "compiler/support/path.h"
 #include "formats/artifact/ids.h"
+#include "formats/text/placeholders.h"
 
 static bool has_scheme(Slice destination) {
     size_t size = 0;
@@ -9,17 +10,6 @@ static bool has_scheme(Slice destination) {
            (ascii_is_alnum(destination.data[size]) || is_one_of(destination.data[size], "+.-")))
         size++;
     return size > 0 && size < destination.size && destination.data[size] == ':';
-}
-
-static bool strip_placeholder(Slice *path) {
-    for (Slice rest = SLICE("${CLAUDE_SKILL_DIR}/ $CLAUDE_SKILL_DIR/ {baseDir}/"); rest.size;) {
-        Slice placeholder = slice_take(&rest, ' ');
-        if (slice_starts_with(*path, placeholder)) {
-            *path = slice_from(*path, placeholder.size);
-            return true;
-        }
-    }
-    return false;
 }
 
 static Slice decoded(Arena *arena, Slice text) {

@@ -2,7 +2,7 @@
 #ifndef COMPILER_MODEL_POSITION_H
 #define COMPILER_MODEL_POSITION_H
 
-#include "compiler/model/library.h"
+#include "compiler/model/unit.h"
 
 /* From 1, the column in characters. Both are 0 for a whole path. */
 typedef struct {

@@ -34,18 +34,19 @@ static void add_diagnostic(Report *report, const Diagnostic *diagnostic) {
 }
 
 void report_add(Report *report, Compilation *c) {
-    if (c->failure)
-        PUSH(report->arena, report->failures, arena_string(report->arena, slice_of(c->failure)));
-    if (!c->tree.scope) /* the source did not open */
+    if (c->run->failure)
+        PUSH(report->arena, report->failures,
+             arena_string(report->arena, slice_of(c->run->failure)));
+    if (!c->library->tree.scope) /* the source did not open */
         return;
     report->paths = root_paths(c);
-    report->baselined += c->diagnostics.baselined;
-    FOR_EACH (Skill *, skill, c->skills)
+    report->baselined += c->diagnostics->baselined;
+    FOR_EACH (Skill *, skill, c->library->skills)
         report->skills +=
             (*skill)->in_scope &&
             is_new(report, arena_string(report->arena,
                                         slice_of(path_from_here(&report->paths, (*skill)->path))));
-    FOR_EACH (Diagnostic *, diagnostic, c->diagnostics.list)
+    FOR_EACH (Diagnostic *, diagnostic, c->diagnostics->list)
         add_diagnostic(report, *diagnostic);
 }
 
@@ -61,9 +62,10 @@ void report_write(Report *report, FILE *stream) {
 }
 
 void print_diagnostics(Compilation *c) {
-    if (!c->diagnostics.list.count)
+    if (!c->diagnostics->list.count)
         return;
-    Report report = report_begin(c->arena, NULL, wants_colour(stderr, c->options.overrides.colour));
+    Report report =
+        report_begin(c->arena, NULL, wants_colour(stderr, c->run->options.overrides.colour));
     report_add(&report, c);
     write_out(&report, stderr);
 }

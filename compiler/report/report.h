@@ -35,6 +35,8 @@ Report report_begin(Arena *arena, const char *format, bool has_colour);
 /* Adds the settled diagnostics, after which the compilation may be freed. */
 void report_add(Report *report, Compilation *c);
 
+/* Prints the settled diagnostics to standard error. */
+void print_diagnostics(Compilation *c);
 void report_write(Report *report, FILE *stream);
 
 /* `choice` is "always", "never", "auto" or NULL. */

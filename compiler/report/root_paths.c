@@ -7,16 +7,16 @@
 /* From the folder that the command was given, up to the root. */
 static const char *without_scope(Compilation *c, const char *folder) {
     Slice root = slice_of(folder);
-    for (Slice scope = slice_of(c->tree.scope); scope.size; scope = path_folder(scope))
+    for (Slice scope = slice_of(c->library->tree.scope); scope.size; scope = path_folder(scope))
         root = path_folder(root);
     return arena_string(c->arena, root);
 }
 
 /* Where a revision's root would be checked out; in a bare repository, its path from the top. */
 static const char *revision_root(Compilation *c) {
-    const char *folder = real_path(c->arena, c->options.directory);
+    const char *folder = real_path(c->arena, c->run->options.directory);
     const char *top = folder ? find_work_tree(c->arena, folder) : NULL;
-    Slice subfolder = slice_of(c->options.revision);
+    Slice subfolder = slice_of(c->run->options.revision);
     slice_take(&subfolder, ':');
     if (top && !subfolder.size)
         return without_scope(c, folder);
@@ -25,12 +25,13 @@ static const char *revision_root(Compilation *c) {
 }
 
 RootPaths root_paths(Compilation *c) {
-    RootPaths paths = {c->arena, .root = c->tree.root_path ? c->tree.root_path : revision_root(c)};
+    RootPaths paths = {c->arena, .root = c->library->tree.root_path ? c->library->tree.root_path
+                                                                    : revision_root(c)};
     if (paths.root[0] != '/')
         return paths;
     paths.top = find_work_tree(c->arena, paths.root);
     paths.here = real_path(c->arena, ".");
-    if (c->options.directory[0] == '/' &&
+    if (c->run->options.directory[0] == '/' &&
         !path_is_within(slice_of(paths.root), slice_of(paths.here)))
         paths.here = NULL;
     return paths;

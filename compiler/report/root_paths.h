@@ -2,7 +2,7 @@
 #ifndef COMPILER_REPORT_ROOT_PATHS_H
 #define COMPILER_REPORT_ROOT_PATHS_H
 
-#include "compiler/driver/compilation.h"
+#include "compiler/driver/driver.h"
 
 typedef struct {
     Arena *arena;

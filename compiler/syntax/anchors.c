@@ -37,8 +37,7 @@ static void add_html_anchors(Arena *arena, Map *anchors, const Mark *mark) {
     }
 }
 
-Map file_anchors(Arena *arena, const File *file) {
-    const Markdown *markdown = &file->markdown;
+Map markdown_anchors(Arena *arena, const Markdown *markdown) {
     Map anchors = {0};
     FOR_EACH (const Mark, mark, markdown->marks)
         if (mark->type == MARK_HTML)

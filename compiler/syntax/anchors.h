@@ -2,14 +2,14 @@
 #ifndef COMPILER_SYNTAX_ANCHORS_H
 #define COMPILER_SYNTAX_ANCHORS_H
 
-#include "compiler/model/library.h"
+#include "compiler/syntax/markdown.h"
 #include "compiler/support/map.h"
 
 /* GitHub's anchor for each of the file's headings, in their order. */
 Slice *heading_anchors(Arena *arena, const Markdown *markdown);
 
 /* Those, and the id and name attributes in its HTML, each mapped to its offset. */
-Map file_anchors(Arena *arena, const File *file);
+Map markdown_anchors(Arena *arena, const Markdown *markdown);
 
 /* A link's fragment in lower case, which GitHub tries too. */
 Slice anchor_folded(Arena *arena, Slice fragment);

@@ -2,19 +2,23 @@
 #ifndef COMPILER_SYNTAX_ENCODING_H
 #define COMPILER_SYNTAX_ENCODING_H
 
-#include "compiler/model/library.h"
-#include "compiler/support/pool.h"
+#include "compiler/support/arena.h"
+#include "runtime/host/transcode.h"
 
-/* Sets the file's text, encoding and line starts from its bytes, and reports a wrong encoding. */
-void decode_file(Worker *worker, File *file);
+typedef struct {
+    Slice text;
+    Encoding encoding;
+    bool had_bom, had_cr;
+    bool is_reversible; /* putting those two back gives the bytes again */
+} Decoded;
 
-/* The same with no report, for a file that only skillc reads. */
-void decode_own_file(Worker *worker, File *file);
+Decoded decode(Arena *arena, Slice bytes);
 
-/* Just the text. */
-Slice decode_text(Arena *arena, Slice bytes);
+static inline Slice decode_text(Arena *arena, Slice bytes) {
+    return decode(arena, bytes).text;
+}
 
-/* The bytes of a decoded file as UTF-8, with its own line endings. */
-Slice file_as_utf8(Arena *arena, const File *file);
+/* Only the first step: line endings stay, and so does the BOM of UTF-8. */
+Slice to_utf8(Arena *arena, Slice bytes, Encoding encoding);
 
 #endif

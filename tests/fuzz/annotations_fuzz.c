@@ -1,5 +1,6 @@
 /* Each line is an annotation's words. They are read, and resolved among two skills. */
-#include "compiler/passes/resolve/names.h"
+#include "compiler/driver/driver.h"
+#include "compiler/model/names.h"
 #include "compiler/passes/resolve/resolve.h"
 #include "tests/fuzz/fuzz.h"
 #include "tests/support/invariants.h"
@@ -21,10 +22,10 @@ static Slice annotated_text(Arena *arena, Slice lines) {
 }
 
 static void add_skill(Compilation *c, const char *path, Slice text) {
-    Skill *skill = lower_text(c->worker, text)->skill;
+    Skill *skill = lower_text(c->run->worker, text)->skill;
     skill->path = path;
-    expect_no_fault(find_lowering_fault(c->worker, skill_entry_file(skill)));
-    PUSH(c->arena, c->skills, skill);
+    expect_no_fault(find_lowering_fault(c->run->worker, skill_entry_file(skill)));
+    PUSH(c->arena, c->library->skills, skill);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
@@ -32,14 +33,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Compilation *c = compilation_new(&arena, &(Options){.threads = 1});
     add_skill(c, "a", annotated_text(&arena, (Slice){(const char *)data, size}));
     add_skill(c, "g/b", SLICE("---\nname: b\ndescription: Another.\n---\n# One\nx\n# Two\ny\n"));
-    compilation_list_files(c);
-    index_names(c);
-    resolve_annotations(c);
-    merge_edges(c);
-    FOR_EACH (const Edge, edge, c->edges)
+    library_number(c->arena, c->library);
+    index_names(c->arena, c->library);
+    resolve_annotations(c->run, c->library);
+    library_merge_edges(c->library);
+    FOR_EACH (const Edge, edge, c->library->edges)
         if (!edge->from_atom || (edge->to_atom && edge->to_atom->file->skill != edge->to))
             expect_no_fault("an edge's atoms are not its skills'");
-    expect_no_fault(find_lowering_fault(c->worker, c->files.items[0]));
+    expect_no_fault(find_lowering_fault(c->run->worker, c->library->files.items[0]));
     compilation_free(c);
     arena_free(&arena);
     return 0;

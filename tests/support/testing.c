@@ -4,6 +4,7 @@
 #include "compiler/support/disk.h"
 #include "compiler/support/path.h"
 
+#include "compiler/report/report.h"
 #include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -65,15 +66,15 @@ static const char *build(Sandbox *sandbox, const char *tree, bool heeds_errors) 
     Compilation *c = compilation_new(arena, &options);
     analyse(c);
     if (!heeds_errors) {
-        c->diagnostics = (Diagnostics){0};
-        FOR_EACH (Skill *, skill, c->skills)
+        *c->diagnostics = (Diagnostics){0};
+        FOR_EACH (Skill *, skill, c->library->skills)
             (*skill)->is_faulty = false;
     }
     generate(c);
     ExitStatus status = compilation_outcome(c);
     if (status != EXIT_OK) {
         print_diagnostics(c);
-        print_error("%s\n", c->failure ? c->failure : "the tree has errors");
+        print_error("%s\n", c->run->failure ? c->run->failure : "the tree has errors");
     }
     compilation_free(c);
     assert_int_equal(status, EXIT_OK);

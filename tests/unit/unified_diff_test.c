@@ -64,7 +64,7 @@ static void only_the_changed_lines_are_marked(void **state) {
                         "diff --git a/f b/f\n--- a/f\n+++ b/f\n@@ -1,3 +1,3 @@\n-a\n b\n c\n+d\n"
                         "\\ No newline at end of file\n"
                         "diff --git a/g b/g\nnew file mode 100755\n--- /dev/null\n+++ b/g\n"
-                        "@@ -0,0 +1,1 @@\n+x\n");
+                        "@@ -0,0 +1 @@\n+x\n");
 }
 
 int main(void) {

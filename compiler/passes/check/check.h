@@ -1,11 +1,15 @@
-/* The passes that judge a resolved library. */
+/* Finds what is wrong with one skill, and with a library of them. */
 #ifndef COMPILER_PASSES_CHECK_CHECK_H
 #define COMPILER_PASSES_CHECK_CHECK_H
 
-#include "compiler/driver/compilation.h"
+#include "compiler/model/diagnostic.h"
+#include "compiler/model/library.h"
+#include "compiler/model/run.h"
 
-/* Reports what is wrong, and sets SKILL_MEETS_SPEC. Runs after resolve_edges, and before
- * settle_diagnostics has taken what the parser reported. */
-void run_checks(Compilation *c);
+/* `before` is the worker's latest finding from before the skill was parsed, or NULL. */
+void check_unit(const Config *config, Worker *worker, Skill *skill, const Diagnostic *before);
+
+/* Takes a library whose edges are resolved. */
+void check_library(Run *run, const Library *library);
 
 #endif

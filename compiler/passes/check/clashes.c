@@ -11,36 +11,36 @@ typedef struct {
 
 typedef struct {
     Graph *graph;
-    MeetingHandler *handle;
+    ClashHandler *handle;
     void *context;
-    ARRAY(uint32_t) active; /* the nodes that have an arc or a party, by component */
+    ARRAY(uint32_t) active; /* the nodes that have an arc or a holder, by component */
     Holdings *holdings;
-    const Party *parties;
-    const Party *starts[BATCH]; /* of each clash of the batch */
-    uint32_t *latest, *earlier; /* the parties so far at each node, as a list of their indices */
+    const Side *sides;
+    const Side *starts[BATCH]; /* of each clash of the batch */
+    uint32_t *latest, *earlier; /* the sides so far at each node, as a list of their indices */
 } Sweep;
 
-/* The nearest party of each side among the nodes that the last search found. */
-static void find_parties(const Sweep *sweep, uint32_t clash, const Party **parties) {
+/* The nearest holder of each side among the nodes that the last search found. */
+static void find_sides(const Sweep *sweep, uint32_t clash, const Side **sides) {
     FOR_EACH (const uint32_t, node, sweep->graph->found)
-        for (uint32_t i = sweep->latest[*node]; i != NONE && sweep->parties[i].clash >= clash;
+        for (uint32_t i = sweep->latest[*node]; i != NONE && sweep->sides[i].pair >= clash;
              i = sweep->earlier[i])
-            if (sweep->parties[i].clash == clash && !parties[sweep->parties[i].side])
-                parties[sweep->parties[i].side] = &sweep->parties[i];
+            if (sweep->sides[i].pair == clash && !sides[sweep->sides[i].which])
+                sides[sweep->sides[i].which] = &sweep->sides[i];
 }
 
 static void trace(Sweep *sweep, uint32_t node, unsigned bit) {
     Graph *graph = sweep->graph;
-    Meeting meeting = {.node = &graph->nodes.items[node]};
+    Clash clash = {.node = &graph->nodes.items[node]};
     graph_search(graph, node, false, MAX_TRACED);
-    find_parties(sweep, sweep->starts[bit]->clash, meeting.parties);
-    meeting.is_traced = meeting.parties[0] && meeting.parties[1];
+    find_sides(sweep, sweep->starts[bit]->pair, clash.sides);
+    clash.is_traced = clash.sides[0] && clash.sides[1];
     for (unsigned side = 0; side < 2; side++)
-        if (meeting.is_traced)
-            graph_add_route(graph, meeting.parties[side]->node, &meeting.routes[side]);
+        if (clash.is_traced)
+            graph_add_route(graph, clash.sides[side]->node, &clash.routes[side]);
         else
-            meeting.parties[side] = sweep->starts[bit];
-    sweep->handle(sweep->context, &meeting);
+            clash.sides[side] = sweep->starts[bit];
+    sweep->handle(sweep->context, &clash);
 }
 
 static void gather(Sweep *sweep, const Node *node) {
@@ -72,54 +72,54 @@ static void sweep_batch(Sweep *sweep) {
         sweep->holdings[nodes[*node].component] = (Holdings){0};
 }
 
-static void list_active(Sweep *sweep, const Parties *parties) {
+static void list_active(Sweep *sweep, const Sides *sides) {
     Graph *graph = sweep->graph;
-    bool *has_party = NEW_ARRAY(graph->arena, bool, graph->nodes.count);
-    FOR_EACH (const Party, party, *parties)
-        has_party[party->node] = true;
+    bool *has_holder = NEW_ARRAY(graph->arena, bool, graph->nodes.count);
+    FOR_EACH (const Side, holder, *sides)
+        has_holder[holder->node] = true;
     for (uint32_t i = 0; i < graph->nodes.count; i++)
-        if (has_party[graph->order[i]] || graph->nodes.items[graph->order[i]].first_arc != NONE)
+        if (has_holder[graph->order[i]] || graph->nodes.items[graph->order[i]].first_arc != NONE)
             PUSH(graph->arena, sweep->active, graph->order[i]);
 }
 
-static void seat(Sweep *sweep, const Party *party, unsigned bit) {
-    uint32_t index = (uint32_t)(party - sweep->parties);
-    sweep->holdings[sweep->graph->nodes.items[party->node].component].sides[party->side] |=
+static void seat(Sweep *sweep, const Side *holder, unsigned bit) {
+    uint32_t index = (uint32_t)(holder - sweep->sides);
+    sweep->holdings[sweep->graph->nodes.items[holder->node].component].sides[holder->which] |=
         (uint64_t)1 << bit;
-    sweep->earlier[index] = sweep->latest[party->node];
-    sweep->latest[party->node] = index;
+    sweep->earlier[index] = sweep->latest[holder->node];
+    sweep->latest[holder->node] = index;
 }
 
-void find_meetings(Graph *graph, const Parties *parties, MeetingHandler *handle, void *context) {
-    if (!parties->count)
+void find_clashes(Graph *graph, const Sides *sides, ClashHandler *handle, void *context) {
+    if (!sides->count)
         return;
     graph_find_components(graph);
     Sweep sweep = {graph,
                    handle,
                    context,
-                   .parties = parties->items,
+                   .sides = sides->items,
                    .holdings = NEW_ARRAY(graph->arena, Holdings, graph->nodes.count),
                    .latest = NEW_ARRAY(graph->arena, uint32_t, graph->nodes.count),
-                   .earlier = NEW_ARRAY(graph->arena, uint32_t, parties->count)};
+                   .earlier = NEW_ARRAY(graph->arena, uint32_t, sides->count)};
     for (uint32_t i = 0; i < graph->nodes.count; i++)
         sweep.latest[i] = NONE;
-    list_active(&sweep, parties);
-    const Party *party = parties->items, *end = party + parties->count;
-    while (party < end) {
-        for (unsigned bit = 0; bit < BATCH && party < end; bit++)
-            for (sweep.starts[bit] = party; party < end && party->clash == sweep.starts[bit]->clash;
-                 party++)
-                seat(&sweep, party, bit);
+    list_active(&sweep, sides);
+    const Side *holder = sides->items, *end = holder + sides->count;
+    while (holder < end) {
+        for (unsigned bit = 0; bit < BATCH && holder < end; bit++)
+            for (sweep.starts[bit] = holder; holder < end && holder->pair == sweep.starts[bit]->pair;
+                 holder++)
+                seat(&sweep, holder, bit);
         sweep_batch(&sweep);
     }
 }
 
-Place meeting_place(const Meeting *meeting, Place otherwise) {
-    const Route *route = &meeting->routes[meeting->routes[1].count > 0];
+Place clash_place(const Clash *clash, Place otherwise) {
+    const Route *route = &clash->routes[clash->routes[1].count > 0];
     return route->count ? route->items[0]->place : otherwise;
 }
 
-void add_meeting_notes(Worker *worker, Diagnostic *diagnostic, const Meeting *meeting) {
-    add_route_notes(worker, diagnostic, &meeting->routes[0]);
-    add_route_notes(worker, diagnostic, &meeting->routes[1]);
+void add_clash_notes(Worker *worker, Diagnostic *diagnostic, const Clash *clash) {
+    add_route_notes(worker, diagnostic, &clash->routes[0]);
+    add_route_notes(worker, diagnostic, &clash->routes[1]);
 }

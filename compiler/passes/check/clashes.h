@@ -6,30 +6,30 @@
 
 /* A node that puts one side of a clash into any closure that holds it. */
 typedef struct {
-    uint32_t clash; /* numbered by the caller */
-    unsigned side;  /* 0 or 1 */
+    uint32_t pair; /* numbered by the caller */
+    unsigned which;  /* 0 or 1 */
     uint32_t node;
     const void *subject; /* the caller's */
-} Party;
+} Side;
 
-typedef ARRAY(Party) Parties;
+typedef ARRAY(Side) Sides;
 
 /* A node whose closure holds both sides, though that of nothing which it requires does. */
 typedef struct {
     const Node *node;
-    const Party *parties[2];
+    const Side *sides[2];
     Route routes[2]; /* to each; empty for the node itself */
-    bool is_traced;  /* else the closure is huge: the routes are empty, and the parties arbitrary */
-} Meeting;
+    bool is_traced;  /* else the closure is huge: the routes are empty, and the sides arbitrary */
+} Clash;
 
-typedef void MeetingHandler(void *context, const Meeting *meeting);
+typedef void ClashHandler(void *context, const Clash *clash);
 
-/* `parties` are in the order of their clashes. Takes one sweep of the graph for 64 clashes. */
-void find_meetings(Graph *graph, const Parties *parties, MeetingHandler *handle, void *context);
+/* `sides` are in the order of their clashes. Takes one sweep of the graph for 64 clashes. */
+void find_clashes(Graph *graph, const Sides *sides, ClashHandler *handle, void *context);
 
 /* Where to report it: at the node's own edge that leads to a side, or else at `otherwise`. */
-Place meeting_place(const Meeting *meeting, Place otherwise);
+Place clash_place(const Clash *clash, Place otherwise);
 
-void add_meeting_notes(Worker *worker, Diagnostic *diagnostic, const Meeting *meeting);
+void add_clash_notes(Worker *worker, Diagnostic *diagnostic, const Clash *clash);
 
 #endif

@@ -1,6 +1,6 @@
 /* Facts and rules that are declared to contradict each other, and that `requires` joins. */
 #include "compiler/passes/check/clashes.h"
-#include "compiler/passes/check/passes.h"
+#include "compiler/passes/check/checks.h"
 
 static bool is_claim(const Atom *atom) {
     return atom && (atom->kind == KIND_FACT || atom->kind == KIND_RULE);
@@ -11,31 +11,31 @@ static bool is_contradiction(const Edge *edge) {
            is_claim(edge->to_atom);
 }
 
-static void report_contradiction(void *context, const Meeting *meeting) {
-    Compilation *c = context;
-    const Edge *edge = meeting->parties[0]->subject;
+static void report_contradiction(void *context, const Clash *clash) {
+    Checker *checker = context;
+    const Edge *edge = clash->sides[0]->subject;
     bool is_certain = edge->from_atom->flags & edge->to_atom->flags & ATOM_KIND_DECLARED;
     Diagnostic *diagnostic =
-        report(c->worker, is_certain ? CODE_CONTRADICTORY_RULES : CODE_POSSIBLE_CONFLICT,
-               meeting_place(meeting, edge->place),
+        report(checker->worker, is_certain ? CODE_CONTRADICTORY_RULES : CODE_POSSIBLE_CONFLICT,
+               clash_place(clash, edge->place),
                "'requires' joins %s and %s, which contradict each other",
-               end_name(c->arena, edge->from, edge->from_atom),
-               end_name(c->arena, edge->to, edge->to_atom));
-    add_meeting_notes(c->worker, diagnostic, meeting);
-    if (meeting->routes[0].count || meeting->routes[1].count)
-        add_note(c->worker, diagnostic, edge->place, "the contradiction is declared here");
-    add_help(c->worker, diagnostic,
+               end_name(checker->arena, edge->from, edge->from_atom),
+               end_name(checker->arena, edge->to, edge->to_atom));
+    add_clash_notes(checker->worker, diagnostic, clash);
+    if (clash->routes[0].count || clash->routes[1].count)
+        add_note(checker->worker, diagnostic, edge->place, "the contradiction is declared here");
+    add_help(checker->worker, diagnostic,
              "remove the requirement, or make one of the two an anti-pattern");
 }
 
 /* What stands in a SKILL.md comes with its skill, as seen from another skill. */
-static void add_side(Graph *graph, Parties *parties, Party party, const Atom *atom) {
-    const Edge *edge = party.subject;
-    party.node = graph_node(graph, atom->file->skill, atom);
-    PUSH(graph->arena, *parties, party);
-    party.node = atom->file->skill->index;
+static void add_side(Graph *graph, Sides *sides, Side holder, const Atom *atom) {
+    const Edge *edge = holder.subject;
+    holder.node = graph_node(graph, atom->file->skill, atom);
+    PUSH(graph->arena, *sides, holder);
+    holder.node = atom->file->skill->index;
     if (edge->from != edge->to && file_is_entry(atom->file))
-        PUSH(graph->arena, *parties, party);
+        PUSH(graph->arena, *sides, holder);
 }
 
 /* Each of two atoms may say that it contradicts the other. */
@@ -46,18 +46,17 @@ static bool is_repeat(Arena *arena, Map *seen, const Edge *edge) {
 }
 
 void check_contradictions(Checker *checker) {
-    Compilation *c = checker->c;
     Graph graph = {0};
-    Parties parties = {0};
+    Sides sides = {0};
     Map seen = {0};
-    for (uint32_t i = 0; i < c->edges.count; i++) {
-        const Edge *edge = &c->edges.items[i];
-        if (!is_contradiction(edge) || is_repeat(c->arena, &seen, edge))
+    for (uint32_t i = 0; i < checker->library->edges.count; i++) {
+        const Edge *edge = &checker->library->edges.items[i];
+        if (!is_contradiction(edge) || is_repeat(checker->arena, &seen, edge))
             continue;
         if (!graph.arena)
-            graph = graph_of(c, VERB_REQUIRES, CERTAINTY_OWN, false);
-        add_side(&graph, &parties, (Party){i, 0, .subject = edge}, edge->from_atom);
-        add_side(&graph, &parties, (Party){i, 1, .subject = edge}, edge->to_atom);
+            graph = graph_of(checker, VERB_REQUIRES, CERTAINTY_OWN, false);
+        add_side(&graph, &sides, (Side){i, 0, .subject = edge}, edge->from_atom);
+        add_side(&graph, &sides, (Side){i, 1, .subject = edge}, edge->to_atom);
     }
-    find_meetings(&graph, &parties, report_contradiction, c);
+    find_clashes(&graph, &sides, report_contradiction, checker);
 }

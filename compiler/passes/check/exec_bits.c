@@ -1,6 +1,6 @@
 /* Scripts that the text runs directly, and that cannot be run so. */
 #include "compiler/model/links.h"
-#include "compiler/passes/check/passes.h"
+#include "compiler/passes/check/checks.h"
 #include "compiler/support/path.h"
 #include "formats/text/directives.h"
 
@@ -37,7 +37,7 @@ static void check_command(Inspection *in, Map *told, const File *file, Slice lin
     if (slice_find_byte(word, '/') == word.size ||
         !(in_shell || has_option || slice_starts_with(word, SLICE("./"))))
         return;
-    const Entry *entry = resolve_path(&in->c->tree, in->scratch, file, word).entry;
+    const Entry *entry = resolve_path(&in->library->tree, in->scratch, file, word).entry;
     if (entry && entry->file && lacks_exec_bit(entry->file) &&
         set_add(in->scratch, told, entry->path, strlen(entry->path)))
         report_script(in, place_of(file, word), entry->file);

@@ -30,12 +30,12 @@ static bool is_taken(const Edge *edge, Certainty certainty) {
     return edge->origin == ORIGIN_STATED && certainty == CERTAINTY_STATED;
 }
 
-Graph graph_of(const Compilation *c, Verb verb, Certainty certainty, bool joins_atoms) {
-    Graph graph = {.arena = c->arena, .joins_atoms = joins_atoms};
-    FOR_EACH (Skill *, skill, c->skills)
-        PUSH(c->arena, graph.nodes, (Node){*skill, .first_arc = NONE});
-    for (uint32_t i = c->edges.count; i-- > 0;) { /* so that each node's arcs end up in order */
-        const Edge *edge = &c->edges.items[i];
+Graph graph_of(const Checker *checker, Verb verb, Certainty certainty, bool joins_atoms) {
+    Graph graph = {.arena = checker->arena, .joins_atoms = joins_atoms};
+    FOR_EACH (Skill *, skill, checker->library->skills)
+        PUSH(checker->arena, graph.nodes, (Node){*skill, .first_arc = NONE});
+    for (uint32_t i = checker->library->edges.count; i-- > 0;) { /* so that each node's arcs end up in order */
+        const Edge *edge = &checker->library->edges.items[i];
         if (edge->verb != verb || !is_taken(edge, certainty))
             continue;
         uint32_t from = graph_node(&graph, edge->from, edge->from_atom);

@@ -2,7 +2,7 @@
 #ifndef COMPILER_PASSES_CHECK_GRAPH_H
 #define COMPILER_PASSES_CHECK_GRAPH_H
 
-#include "compiler/driver/compilation.h"
+#include "compiler/passes/check/checks.h"
 
 /* Which edges a graph takes; each includes those before it. */
 typedef enum {
@@ -38,7 +38,7 @@ typedef struct {
 
 typedef ARRAY(const Edge *) Route;
 
-Graph graph_of(const Compilation *c, Verb verb, Certainty certainty, bool joins_atoms);
+Graph graph_of(const Checker *checker, Verb verb, Certainty certainty, bool joins_atoms);
 
 /* Adds the node if it is new, which is allowed until the components are found. */
 uint32_t graph_node(Graph *graph, const Skill *skill, const Atom *atom);

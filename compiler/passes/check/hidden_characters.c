@@ -1,5 +1,5 @@
 /* Characters that a model reads and a reviewer does not see, or sees in another order. */
-#include "compiler/passes/check/passes.h"
+#include "compiler/passes/check/checks.h"
 #include "formats/text/utf8.h"
 
 #define BLACK_FLAG 0x1F3F4
@@ -13,7 +13,7 @@ typedef struct {
     size_t start, end, count;
     int32_t before, first, last, after;
     bool has_tag, has_override, has_direction;
-} Run;
+} Stretch;
 
 static bool is_tag(int32_t code) {
     return code >= FIRST_TAG && code <= CANCEL_TAG;
@@ -51,45 +51,45 @@ static bool has_right_to_left(Slice text) {
 }
 
 /* Emoji and many scripts need some of these; authors also put one before ``` to nest a fence. */
-static bool is_innocent(Slice text, const Run *run) {
-    if (run->has_tag)
-        return run->before == BLACK_FLAG && run->last == CANCEL_TAG && run->count <= MAX_FLAG_TAGS;
-    if (run->has_override || run->count > 2)
+static bool is_innocent(Slice text, const Stretch *stretch) {
+    if (stretch->has_tag)
+        return stretch->before == BLACK_FLAG && stretch->last == CANCEL_TAG && stretch->count <= MAX_FLAG_TAGS;
+    if (stretch->has_override || stretch->count > 2)
         return false;
-    if (run->before == '`' || run->after == '`')
-        return run->count == 1 &&
-               (!run->has_direction || run->first == 0x200E || run->first == 0x200F);
-    if (run->has_direction)
+    if (stretch->before == '`' || stretch->after == '`')
+        return stretch->count == 1 &&
+               (!stretch->has_direction || stretch->first == 0x200E || stretch->first == 0x200F);
+    if (stretch->has_direction)
         return has_right_to_left(
-            slice_range(text, run->start - MIN(run->start, 80), run->end + 80));
-    if (run->start == 0 && run->first == 0xFEFF)
+            slice_range(text, stretch->start - MIN(stretch->start, 80), stretch->end + 80));
+    if (stretch->start == 0 && stretch->first == 0xFEFF)
         return true;
-    if (run->before > 0x7F || run->after > 0x7F)
+    if (stretch->before > 0x7F || stretch->after > 0x7F)
         return true;
     /* Alone and outside any word, it hides nothing. */
-    bool touches_word = ascii_is_alnum((char)run->before) || ascii_is_alnum((char)run->after);
-    return run->count == 1 && (is_selector(run->first) || !touches_word);
+    bool touches_word = ascii_is_alnum((char)stretch->before) || ascii_is_alnum((char)stretch->after);
+    return stretch->count == 1 && (is_selector(stretch->first) || !touches_word);
 }
 
-static Run take_run(Slice text, size_t start) {
-    Run run = {.start = start, .end = start, .before = ' ', .after = ' '};
-    for (size_t at = start; at < text.size; run.end = at, run.count++) {
+static Stretch take_stretch(Slice text, size_t start) {
+    Stretch stretch = {.start = start, .end = start, .before = ' ', .after = ' '};
+    for (size_t at = start; at < text.size; stretch.end = at, stretch.count++) {
         int32_t code = utf8_next(text, &at);
         if (!is_hidden(code)) {
-            run.after = code;
+            stretch.after = code;
             break;
         }
-        run.first = run.count ? run.first : code;
-        run.last = code;
-        run.has_tag |= is_tag(code);
-        run.has_direction |= is_direction(code);
-        run.has_override |= code == 0x202D || code == 0x202E;
+        stretch.first = stretch.count ? stretch.first : code;
+        stretch.last = code;
+        stretch.has_tag |= is_tag(code);
+        stretch.has_direction |= is_direction(code);
+        stretch.has_override |= code == 0x202D || code == 0x202E;
     }
-    if (run.count && start) {
+    if (stretch.count && start) {
         size_t at = utf8_truncate(text, start - 1).size;
-        run.before = utf8_next(text, &at);
+        stretch.before = utf8_next(text, &at);
     }
-    return run;
+    return stretch;
 }
 
 static size_t skip_ascii(Slice text, size_t at) {
@@ -112,29 +112,29 @@ static const File *with_lines(Arena *arena, const File *file) {
     return copy;
 }
 
-static const char *spell_tags(Arena *arena, Slice run) {
+static const char *spell_tags(Arena *arena, Slice stretch) {
     Buffer plain = arena_buffer(arena);
-    for (size_t at = 0; at < run.size && plain.size < MAX_REVEALED;) {
-        int32_t code = utf8_next(run, &at) - FIRST_TAG;
+    for (size_t at = 0; at < stretch.size && plain.size < MAX_REVEALED;) {
+        int32_t code = utf8_next(stretch, &at) - FIRST_TAG;
         if (code >= ' ' && code <= '~')
             buffer_add_byte(&plain, (char)code);
     }
     return buffer_string(&plain);
 }
 
-static void report_run(Inspection *in, const File *file, const Run *run) {
-    Place place = {file, (uint32_t)run->start, (uint32_t)run->end};
+static void report_stretch(Inspection *in, const File *file, const Stretch *stretch) {
+    Place place = {file, (uint32_t)stretch->start, (uint32_t)stretch->end};
     const char *message;
-    if (run->has_tag)
+    if (stretch->has_tag)
         message = arena_format(in->scratch, "invisible tag characters spell \"%s\"",
                                spell_tags(in->scratch, place_text(place)));
-    else if (run->has_direction)
+    else if (stretch->has_direction)
         message =
             arena_format(in->scratch, "U+%04X can show text in another order than a model reads it",
-                         (unsigned)run->first);
+                         (unsigned)stretch->first);
     else
         message = arena_format(in->scratch, "a model reads the invisible character U+%04X here%s",
-                               (unsigned)run->first, run->count > 1 ? ", and more after it" : "");
+                               (unsigned)stretch->first, stretch->count > 1 ? ", and more after it" : "");
     add_help(in->worker, report(in->worker, CODE_HIDDEN_CHARACTER, place, "%s", message),
              "delete the invisible characters on this line; in code, write them as escapes");
 }
@@ -145,12 +145,12 @@ static void check_file(Inspection *in, const File *file) {
         size_t start = at;
         if (!is_hidden(utf8_next(text, &at)))
             continue;
-        Run run = take_run(text, start);
-        at = run.end;
-        if (is_innocent(text, &run))
+        Stretch stretch = take_stretch(text, start);
+        at = stretch.end;
+        if (is_innocent(text, &stretch))
             continue;
         file = with_lines(&in->worker->arena, file);
-        report_run(in, file, &run);
+        report_stretch(in, file, &stretch);
         at = line_end(text, at);
     }
 }

@@ -1,5 +1,5 @@
 /* Files that hold a Git LFS pointer in place of their content. */
-#include "compiler/passes/check/passes.h"
+#include "compiler/passes/check/checks.h"
 
 #define MAX_POINTER_SIZE 1024 /* by the pointer format */
 
@@ -17,7 +17,7 @@ void check_lfs_pointers(Inspection *in) {
             report(in->worker, CODE_LFS_POINTER, line_place_at(*file, 0),
                    "this is a Git LFS pointer, not the file that it stands for");
         add_help(in->worker, diagnostic, "run `git lfs pull`%s",
-                 in->c->tree.commit ? " and build the working tree, or keep the file in git itself"
+                 in->library->tree.commit ? " and build the working tree, or keep the file in git itself"
                                     : "");
     }
 }

@@ -19,7 +19,7 @@ static const Map *anchors_of(Inspection *in, const File *file) {
     Arena *arena = &in->worker->arena;
     Map ***known = &in->checker->anchors[in->worker->index];
     if (!*known)
-        *known = NEW_ARRAY(arena, Map *, in->c->files.count);
+        *known = NEW_ARRAY(arena, Map *, in->library->files.count);
     Map **anchors = &(*known)[file->index];
     if (!*anchors) {
         *anchors = NEW(arena, Map);
@@ -141,12 +141,12 @@ static bool is_not_meant_as_link(const File *file, const Mark *mark, Slice writt
 }
 
 static void check_link(Inspection *in, MissingPaths *told, const File *file, const Mark *mark) {
-    const Tree *tree = &in->c->tree;
+    const Tree *tree = &in->library->tree;
     LinkTarget target = resolve_link(tree, in->scratch, file, mark);
     if (!target.is_local)
         return;
     /* The specification has paths begin at the skill's folder, though renderers do not. */
-    if (!target.entry && !is_strict(in->c)) {
+    if (!target.entry && !is_strict(in->config)) {
         const char *path = path_resolve(in->scratch, slice_of(in->skill->path), target.written);
         target.entry = path && path_is_within(slice_of(path), slice_of(in->skill->path))
                            ? tree_find(tree, slice_of(path))

@@ -25,7 +25,7 @@ static Entry *child_in_any_case(const Entry *folder, Slice name) {
 /* The path as the tree spells it, or NULL. */
 static const char *find_in_any_case(Inspection *in, const char *path) {
     const char *spelled = "";
-    Entry *entry = path ? in->c->tree.root : NULL;
+    Entry *entry = path ? in->library->tree.root : NULL;
     for (Slice rest = slice_of(path); entry && rest.size; entry = entry_followed(entry)) {
         entry = child_in_any_case(entry, slice_take(&rest, '/'));
         spelled = entry ? path_join(in->scratch, slice_of(spelled), entry->name) : NULL;
@@ -79,7 +79,7 @@ bool report_wrong_case(Inspection *in, const MissingPath *missing) {
 
 /* Whether the way ends at a submodule or a symlink that has a finding of its own. */
 static bool is_explained(const Inspection *in, Slice path) {
-    for (Entry *entry = in->c->tree.root; entry && path.size; entry = entry_followed(entry)) {
+    for (Entry *entry = in->library->tree.root; entry && path.size; entry = entry_followed(entry)) {
         entry = entry_child(entry, slice_take(&path, '/'));
         if (entry && (entry->type == ENTRY_SUBMODULE || !entry_followed(entry)))
             return true;
@@ -103,7 +103,7 @@ static const File *find_moved(Inspection *in, const MissingPath *missing) {
 
 static void suggest(Inspection *in, Diagnostic *diagnostic, const MissingPath *missing) {
     Slice path = slice_of(missing->target.path), written = missing->target.written;
-    const Entry *folder = tree_find(&in->c->tree, path_folder(path));
+    const Entry *folder = tree_find(&in->library->tree, path_folder(path));
     Guess guess = guess_begin(path_name(path));
     for (uint32_t i = 0; folder && i < MIN(folder->children.count, MAX_SEARCHED); i++)
         guess_offer(&guess, folder->children.items[i]->name);

@@ -3,7 +3,7 @@
 #define COMPILER_PASSES_CHECK_MISSING_PATHS_H
 
 #include "compiler/model/links.h"
-#include "compiler/passes/check/passes.h"
+#include "compiler/passes/check/checks.h"
 
 typedef struct {
     Place place;       /* of the path as written, placeholder and fragment included */

@@ -1,5 +1,5 @@
 /* Passages that stand both in SKILL.md and in a reference, however their lines are wrapped. */
-#include "compiler/passes/check/passes.h"
+#include "compiler/passes/check/checks.h"
 
 #define KEY_SIZE 12
 #define MIN_FIRST_BLOCK 48
@@ -100,7 +100,7 @@ void check_passages(Inspection *in) {
     Map index = {0};
     bool *told = NULL;
     FOR_EACH (File *, file, in->skill->files) {
-        if (!file_is_under(*file, "references reference resources") || !file_is_instructions(*file))
+        if (!file_is_under(*file, REFERENCE_FOLDERS) || !file_is_instructions(*file))
             continue;
         if (!told) {
             told = NEW_ARRAY(in->scratch, bool, in->entry->markdown.blocks.count + 1);

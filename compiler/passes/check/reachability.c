@@ -4,7 +4,7 @@
  * find unaided: a folder, a pattern, a name without its extension, a script's imports.
  */
 #include "compiler/model/links.h"
-#include "compiler/passes/check/passes.h"
+#include "compiler/passes/check/checks.h"
 #include "compiler/support/path.h"
 
 #define MAX_HOPS 2
@@ -43,7 +43,7 @@ static bool is_test(Slice path) {
 
 static bool must_be_reached(const Walk *walk, const File *file) {
     Slice path = slice_of(file->local_path), name = path_name(path);
-    if (!file_is_under(file, "references scripts") || name.data[0] == '.' ||
+    if (!file_is_under(file, ON_DEMAND_FOLDERS) || name.data[0] == '.' ||
         slice_is_any(name, UNNAMED_FILES))
         return false;
     return !walk->is_lenient || !(slice_is_any(name, SUPPORT_FILES) ||
@@ -103,7 +103,7 @@ static void reach_pattern(Walk *walk, Slice start) {
 static void reach_folder(Walk *walk, Slice folder) {
     walk->names_references |= slice_is(folder, "references");
     walk->names_scripts |= slice_is(folder, "scripts");
-    if (walk->is_lenient && folder.size && !slice_is_any(folder, "references scripts"))
+    if (walk->is_lenient && folder.size && !slice_is_any(folder, ON_DEMAND_FOLDERS))
         reach_all(walk, slice_of(arena_format(walk->in->scratch, "%.*s/", SLICE_ARGS(folder))));
 }
 
@@ -185,7 +185,7 @@ static void follow_token(Walk *walk, Slice token, Slice after) {
     if (is_file || has_folder) {
         Slice relative = slice_from(token, token.data[0] == '/');
         LinkTarget target =
-            resolve_path(&in->c->tree, in->scratch, file_at(walk, walk->from), relative);
+            resolve_path(&in->library->tree, in->scratch, file_at(walk, walk->from), relative);
         if (walk->is_lenient && has_folder && target.path && opens_wildcard(after))
             reach_pattern(walk, local_path_of(walk, &target));
         if (target.written.size && reach_target(walk, &target))
@@ -233,7 +233,7 @@ static void follow_marks(Walk *walk, const File *file) {
         if (!is_link && (mark->type != MARK_CODE_SPAN ||
                          first_file_named(walk->in, path_name(mark->value)) == NONE))
             continue;
-        LinkTarget target = resolve_link(&walk->in->c->tree, walk->in->scratch, file, mark);
+        LinkTarget target = resolve_link(&walk->in->library->tree, walk->in->scratch, file, mark);
         if (target.is_local && !reach_target(walk, &target))
             reach_by_name(walk, target.written);
     }
@@ -321,7 +321,7 @@ static void report_file(const Walk *walk, const File *file, uint32_t hops) {
 void check_reachability(Inspection *in) {
     uint32_t count = in->skill->files.count, done = 0;
     Walk walk = {
-        .in = in, .is_lenient = !is_strict(in->c), .hops = NEW_ARRAY(in->scratch, uint32_t, count)};
+        .in = in, .is_lenient = !is_strict(in->config), .hops = NEW_ARRAY(in->scratch, uint32_t, count)};
     for (uint32_t i = 1; i < count; i++) {
         walk.hops[i] = NONE;
         walk.wanted += must_be_reached(&walk, file_at(&walk, i));

@@ -1,6 +1,6 @@
 /* The shape of references/: shallow folders, each with an overview, and long files with contents.
  */
-#include "compiler/passes/check/passes.h"
+#include "compiler/passes/check/checks.h"
 #include "compiler/support/path.h"
 #include "compiler/syntax/anchors.h"
 
@@ -101,14 +101,14 @@ static void check_topic(Inspection *in, const Entry *folder) {
 
 void check_references(Inspection *in) {
     const char *path = path_join(in->scratch, slice_of(in->skill->path), SLICE("references"));
-    const Entry *references = tree_find(&in->c->tree, slice_of(path));
+    const Entry *references = tree_find(&in->library->tree, slice_of(path));
     if (!references)
         return;
     /* SKILL.md is the overview of references/ itself. */
     FOR_EACH (Entry *, child, references->children)
         check_topic(in, *child);
     FOR_EACH (File *, file, in->skill->files)
-        if (is_enabled(in->c, CODE_MISSING_TOC) && file_is_markdown(*file) &&
+        if (is_enabled(in->config, CODE_MISSING_TOC) && file_is_markdown(*file) &&
             file_is_under(*file, "references"))
             check_contents(in, *file);
 }

@@ -36,8 +36,7 @@ static Features shingle(Arena *arena, Slice text) {
     return features;
 }
 
-static Features sample(const Checker *checker, Arena *arena, const Skill *skill) {
-    (void)checker;
+static Features sample(Arena *arena, const Skill *skill) {
     Features features = shingle(arena, slice_range(body_of(skill), 0, SAMPLE_SIZE));
     return skill->frontmatter && features.count >= MIN_SHINGLES ? features : (Features){0};
 }
@@ -51,21 +50,20 @@ static bool confirm(Arena *arena, const Skill *a, const Skill *b) {
 }
 
 void check_similar_bodies(Checker *checker) {
-    Compilation *c = checker->c;
-    if (!is_enabled(c, CODE_NEAR_DUPLICATE_SKILL))
+    if (!is_enabled(&checker->library->config, CODE_NEAR_DUPLICATE_SKILL))
         return;
     const Skill **alike = find_alike(checker, &(Likeness){sample, confirm});
-    for (uint32_t i = 0; i < c->skills.count; i++) {
-        const Skill *skill = c->skills.items[i], *original = alike[i];
+    for (uint32_t i = 0; i < checker->library->skills.count; i++) {
+        const Skill *skill = checker->library->skills.items[i], *original = alike[i];
         if (!original)
             continue;
-        checker->records[i].original = original;
+        checker->notes[i].original = original;
         Diagnostic *diagnostic = report(
-            c->worker, CODE_NEAR_DUPLICATE_SKILL, field_place(skill, "name"),
+            checker->worker, CODE_NEAR_DUPLICATE_SKILL, field_place(skill, "name"),
             "this skill's text is %s that of %s",
             slice_equal(body_of(skill), body_of(original)) ? "exactly" : "nearly", original->path);
-        add_note(c->worker, diagnostic, field_place(original, "name"), "the other skill");
-        add_help(c->worker, diagnostic,
+        add_note(checker->worker, diagnostic, field_place(original, "name"), "the other skill");
+        add_help(checker->worker, diagnostic,
                  "merge them, or move what they share into a skill that both require");
     }
 }

@@ -56,9 +56,8 @@ static bool stands_out(Arena *arena, const Skill *skill, Slice description, Feat
 }
 
 /* An agent never chooses a skill that only the user may invoke. */
-static Features sample(const Checker *checker, Arena *arena, const Skill *skill) {
-    bool is_left_out =
-        checker->records[skill->index].has_placeholder || (skill->flags & SKILL_MANUAL);
+static Features sample(Arena *arena, const Skill *skill) {
+    bool is_left_out = skill->description_is_unwritten || (skill->flags & SKILL_MANUAL);
     return is_left_out ? (Features){0} : words_of(arena, skill->description);
 }
 
@@ -80,18 +79,18 @@ static bool confirm(Arena *arena, const Skill *a, const Skill *b) {
 }
 
 void check_similar_descriptions(Checker *checker) {
-    Compilation *c = checker->c;
-    if (!is_enabled(c, CODE_SIMILAR_DESCRIPTION))
+    if (!is_enabled(&checker->library->config, CODE_SIMILAR_DESCRIPTION))
         return;
     const Skill **alike = find_alike(checker, &(Likeness){sample, confirm});
-    for (uint32_t i = 0; i < c->skills.count; i++) {
+    for (uint32_t i = 0; i < checker->library->skills.count; i++) {
         if (!alike[i])
             continue;
-        Diagnostic *diagnostic = report(
-            c->worker, CODE_SIMILAR_DESCRIPTION, field_place(c->skills.items[i], "description"),
-            "an agent cannot tell this description from that of %s", alike[i]->path);
-        add_note(c->worker, diagnostic, field_place(alike[i], "description"),
+        Diagnostic *diagnostic =
+            report(checker->worker, CODE_SIMILAR_DESCRIPTION,
+                   field_place(checker->library->skills.items[i], "description"),
+                   "an agent cannot tell this description from that of %s", alike[i]->path);
+        add_note(checker->worker, diagnostic, field_place(alike[i], "description"),
                  "the other description");
-        add_help(c->worker, diagnostic, "say in each when to choose it over the other");
+        add_help(checker->worker, diagnostic, "say in each when to choose it over the other");
     }
 }

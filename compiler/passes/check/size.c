@@ -1,5 +1,5 @@
 /* A SKILL.md is loaded whole, so its length is paid on every use. */
-#include "compiler/passes/check/passes.h"
+#include "compiler/passes/check/checks.h"
 
 #define MAX_ROUTER_LINES 100
 #define MAX_LINES 500
@@ -53,7 +53,7 @@ static void report_size(Inspection *in, Code code, uint32_t offset, uint32_t cou
 void check_size(Inspection *in) {
     const File *file = in->entry;
     uint32_t lines = file_last_line(file), words = 0;
-    if (lines > MAX_ROUTER_LINES && is_enabled(in->c, CODE_ROUTER_TOO_LONG)) {
+    if (lines > MAX_ROUTER_LINES && is_enabled(in->config, CODE_ROUTER_TOO_LONG)) {
         report_size(in, CODE_ROUTER_TOO_LONG, skip_lines(file, MAX_ROUTER_LINES), lines, "lines",
                     MAX_ROUTER_LINES);
     } else if (lines > MAX_LINES) {

@@ -31,8 +31,8 @@ typedef struct {
 /* Sixteen bits, and no branch, so that the compiler does eight or more orders at once. */
 static void sketch_skill(Worker *worker, void *context, size_t index) {
     const Search *search = context;
-    const Skill *skill = search->checker->c->skills.items[index];
-    Features features = search->likeness->sample(search->checker, &worker->scratch, skill);
+    const Skill *skill = search->checker->library->skills.items[index];
+    Features features = search->likeness->sample(&worker->scratch, skill);
     uint16_t multipliers[SKETCH_SIZE];
     int16_t least[SKETCH_SIZE];
     for (uint32_t i = 0; i < SKETCH_SIZE; i++) {
@@ -53,14 +53,14 @@ static void sketch_skill(Worker *worker, void *context, size_t index) {
 }
 
 static void link_band(const Search *search, size_t band, Map *last, bool in_scope) {
-    Compilation *c = search->checker->c;
-    for (uint32_t i = 0; i < c->skills.count; i++) {
+    const Checker *checker = search->checker;
+    for (uint32_t i = 0; i < checker->library->skills.count; i++) {
         Sketch *sketch = &search->sketches[i];
-        if (!sketch->is_present || c->skills.items[i]->in_scope != in_scope)
+        if (!sketch->is_present || checker->library->skills.items[i]->in_scope != in_scope)
             continue;
         Slice key = {(const char *)&sketch->least[band * BAND_SIZE],
                      BAND_SIZE * sizeof *sketch->least};
-        uint32_t *previous = map_at(c->arena, last, key);
+        uint32_t *previous = map_at(checker->arena, last, key);
         sketch->earlier[band] = *previous;
         sketch->first[band] = *previous == NONE ? i : search->sketches[*previous].first[band];
         *previous = i;
@@ -109,8 +109,8 @@ static size_t list_candidates(const Search *search, uint32_t index, uint64_t *ca
 
 static void match_skill(Worker *worker, void *context, size_t index) {
     const Search *search = context;
-    Skill *const *skills = search->checker->c->skills.items;
-    if (!search->sketches[index].is_present || search->checker->records[index].original ||
+    Skill *const *skills = search->checker->library->skills.items;
+    if (!search->sketches[index].is_present || search->checker->notes[index].original ||
         !skills[index]->in_scope)
         return;
     uint64_t candidates[BANDS * MAX_CANDIDATES];
@@ -129,10 +129,10 @@ static void match_skill(Worker *worker, void *context, size_t index) {
 }
 
 const Skill **find_alike(const Checker *checker, const Likeness *likeness) {
-    Compilation *c = checker->c;
-    Search search = {checker, likeness, NEW_ARRAY(c->arena, Sketch, c->skills.count),
-                     NEW_ARRAY(c->arena, const Skill *, c->skills.count)};
-    pool_run(c->pool, c->skills.count, sketch_skill, &search);
+    Search search = {checker, likeness,
+                     NEW_ARRAY(checker->arena, Sketch, checker->library->skills.count),
+                     NEW_ARRAY(checker->arena, const Skill *, checker->library->skills.count)};
+    pool_run(checker->pool, checker->library->skills.count, sketch_skill, &search);
     Map last = {0};
     for (size_t band = 0; band < BANDS; band++) {
         if (last.count)
@@ -141,7 +141,7 @@ const Skill **find_alike(const Checker *checker, const Likeness *likeness) {
         link_band(&search, band, &last, false);
         link_band(&search, band, &last, true);
     }
-    pool_run(c->pool, c->skills.count, match_skill, &search);
+    pool_run(checker->pool, checker->library->skills.count, match_skill, &search);
     return search.alike;
 }
 

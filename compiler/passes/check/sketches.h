@@ -2,14 +2,14 @@
 #ifndef COMPILER_PASSES_CHECK_SKETCHES_H
 #define COMPILER_PASSES_CHECK_SKETCHES_H
 
-#include "compiler/passes/check/passes.h"
+#include "compiler/passes/check/checks.h"
 
 /* Hashes, in any order and with repeats. */
 typedef ARRAY(uint32_t) Features;
 
 typedef struct {
     /* What is sketched: all of a skill's features, or a sample. None keeps the skill out. */
-    Features (*sample)(const Checker *checker, Arena *arena, const Skill *skill);
+    Features (*sample)(Arena *arena, const Skill *skill);
     /* The exact judgement, for the few pairs whose sketches agree. */
     bool (*confirm)(Arena *arena, const Skill *a, const Skill *b);
 } Likeness;

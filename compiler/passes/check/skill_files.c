@@ -1,6 +1,5 @@
 /* A SKILL.md that hosts will not find, or that looks like a skill and is not read as one. */
-#include "compiler/passes/check/passes.h"
-#include "compiler/passes/source/discover.h"
+#include "compiler/passes/check/checks.h"
 #include "compiler/support/path.h"
 
 static void check_letter_case(Inspection *in) {

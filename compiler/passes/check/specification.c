@@ -1,11 +1,9 @@
 /* The frontmatter, against the Agent Skills specification. */
 #include "compiler/model/keys.h"
-#include "compiler/passes/check/passes.h"
-#include "compiler/passes/source/discover.h"
+#include "compiler/passes/check/checks.h"
 #include "compiler/support/path.h"
 #include "formats/text/utf8.h"
 
-#include <unistd.h>
 
 #define MAX_NAME 64
 #define MAX_DESCRIPTION 1024
@@ -26,16 +24,6 @@ static const char *why_name_is_invalid(Slice name) {
     return name.size > MAX_NAME ? "is longer than 64 characters" : NULL;
 }
 
-/* The name that a host expects. Empty at the top of a repository, which is cloned under any. */
-static Slice expected_name(const Inspection *in) {
-    const Tree *tree = &in->c->tree;
-    if (in->skill->folder.size || !tree->root_path)
-        return in->skill->folder;
-    bool is_top =
-        access(path_join(in->scratch, slice_of(tree->root_path), SLICE(".git")), F_OK) == 0;
-    return is_top ? SLICE("") : slice_of(tree->root_name);
-}
-
 static Slice kebab_case(Arena *arena, Slice name) {
     Buffer out = arena_buffer(arena);
     for (Slice word; (word = take_alnum(&name)).size;)
@@ -47,7 +35,7 @@ static void report_invalid_name(Inspection *in, const YamlNode *node, const char
     Place place = node_place(in->skill, node);
     Diagnostic *diagnostic = report(in->worker, CODE_INVALID_NAME, place, "the name '%.*s' %s",
                                     SLICE_ARGS(node->text), why);
-    Slice folder = expected_name(in), mended = kebab_case(&in->worker->arena, node->text);
+    Slice folder = in->skill->expected_name, mended = kebab_case(&in->worker->arena, node->text);
     Slice better = why_name_is_invalid(folder) ? mended : folder;
     if (why_name_is_invalid(better)) {
         add_help(in->worker, diagnostic,
@@ -72,7 +60,7 @@ static bool check_name(Inspection *in) {
         report_invalid_name(in, node, why);
         return false;
     }
-    Slice folder = expected_name(in);
+    Slice folder = in->skill->expected_name;
     if (!folder.size || slice_equal(folder, node->text))
         return true;
     Diagnostic *diagnostic = report(in->worker, CODE_NAME_MISMATCH, node_place(in->skill, node),
@@ -162,7 +150,7 @@ static void check_key(Inspection *in, const YamlNode *key) {
         add_help(in->worker, diagnostic, "did you mean '%.*s'?", SLICE_ARGS(meant));
         if (slice_equal_caseless(meant, key->text))
             diagnostic->fix = (Fix){.type = FIX_REPLACE, .place = place, .text = meant};
-    } else if (is_enabled(in->c, CODE_UNKNOWN_KEY)) {
+    } else if (is_enabled(in->config, CODE_UNKNOWN_KEY)) {
         add_help(in->worker,
                  report(in->worker, CODE_UNKNOWN_KEY, place,
                         "'%.*s' is not a key of the specification", SLICE_ARGS(key->text)),
@@ -187,7 +175,7 @@ static bool is_well_framed(const Inspection *in) {
 
 void check_specification(Inspection *in) {
     bool is_met =
-        is_well_framed(in) && !in->record->has_parse_breach && in->skill->description.size;
+        is_well_framed(in) && !in->has_parse_breach && in->skill->description.size;
     is_met &= check_name(in);
     is_met &= check_length(in, "description", MAX_DESCRIPTION, CODE_DESCRIPTION_TOO_LONG);
     is_met &= check_length(in, "compatibility", MAX_COMPATIBILITY, CODE_COMPATIBILITY_TOO_LONG);

@@ -3,12 +3,12 @@
  * missing only behind a placeholder for the skill's folder, or when it lies under a conventional
  * folder and the words around it send the reader there.
  */
+#include "compiler/model/names.h"
 #include "compiler/passes/check/missing_paths.h"
-#include "compiler/passes/resolve/names.h"
 #include "compiler/support/path.h"
 #include "formats/text/directives.h"
+#include "formats/text/placeholders.h"
 
-#define CONVENTIONAL_FOLDERS "references scripts assets resources"
 #define INTERPRETERS                                                                               \
     "python python3 bash sh zsh node ruby perl rscript pwsh uv run npx tsx deno bun source cat"
 #define MAX_CONTEXT 240 /* bytes on either side of a path */
@@ -155,12 +155,12 @@ static bool sends_reader(const Scan *scan, const Mark *mark, Slice before, bool 
 }
 
 static bool exists(const Scan *scan, Slice written) {
-    return resolve_path(&scan->in->c->tree, scan->in->scratch, scan->file, written).entry;
+    return resolve_path(&scan->in->library->tree, scan->in->scratch, scan->file, written).entry;
 }
 
 static bool exists_under(const Scan *scan, Slice folder, Slice written) {
     const char *path = path_resolve(scan->in->scratch, folder, written);
-    return path && tree_find(&scan->in->c->tree, slice_of(path));
+    return path && tree_find(&scan->in->library->tree, slice_of(path));
 }
 
 /* A skill without scripts of its own, about a repository that the reader clones. */
@@ -182,10 +182,10 @@ static bool exists_elsewhere(const Scan *scan, const Mark *mark, Slice written) 
         if (at < around.size &&
             (ascii_is_alnum(around.data[at]) || is_one_of(around.data[at], "-_")))
             continue;
-        const Skill *other =
-            at > start + 2
-                ? resolve_name(scan->in->c, scan->in->skill, slice_range(around, start, at)).skill
-                : NULL;
+        const Skill *other = at > start + 2 ? resolve_name(scan->in->library, scan->in->skill,
+                                                           slice_range(around, start, at))
+                                                  .skill
+                                            : NULL;
         if (other && exists_under(scan, slice_of(other->path), written))
             return true;
         start = at + 1;
@@ -196,7 +196,7 @@ static bool exists_elsewhere(const Scan *scan, const Mark *mark, Slice written) 
 /* A missing path, as seen from the skill's folder; its `is_local` is false if nothing is amiss. */
 static MissingPath look_up(const Scan *scan, Slice written) {
     Inspection *in = scan->in;
-    LinkTarget target = resolve_path(&in->c->tree, in->scratch, scan->file, written);
+    LinkTarget target = resolve_path(&in->library->tree, in->scratch, scan->file, written);
     target.is_local &= !target.entry && target.path && !path_is_pattern(target.written);
     return (MissingPath){place_of(scan->file, written), target, false};
 }
@@ -261,16 +261,18 @@ static void check_placeholder_path(Scan *scan, size_t start, size_t end) {
 
 /* Every placeholder has a 'D', and little else has. */
 static void check_placeholder_paths(Scan *scan) {
-    static const Slice placeholders[] = {
-        {"${CLAUDE_SKILL_DIR}/", 20}, {"$CLAUDE_SKILL_DIR/", 18}, {"{baseDir}/", 10}};
     Slice text = scan->file->text;
     for (size_t at = 0; (at += slice_find_byte(slice_from(text, at), 'D')) + 2 < text.size; at++) {
         if (ascii_lower(text.data[at + 1]) != 'i' || ascii_lower(text.data[at + 2]) != 'r')
             continue;
         size_t end = at + 4 + slice_starts_with(slice_from(text, at + 3), SLICE("}"));
-        for (size_t i = 0; i < COUNT_OF(placeholders) && end <= text.size; i++)
-            if (slice_ends_with(slice_range(text, 0, end), placeholders[i]))
-                check_placeholder_path(scan, end - placeholders[i].size, end);
+        if (end > text.size || text.data[end - 1] != '/')
+            continue;
+        for (Slice all = SLICE(SKILL_FOLDER_PLACEHOLDERS); all.size;) {
+            Slice placeholder = slice_take(&all, ' ');
+            if (slice_ends_with(slice_range(text, 0, end - 1), placeholder))
+                check_placeholder_path(scan, end - 1 - placeholder.size, end);
+        }
     }
 }
 

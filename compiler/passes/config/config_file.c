@@ -1,7 +1,7 @@
-#include "compiler/passes/config/config_file.h"
+/* Reads skillc.yaml. */
+#include "compiler/passes/config/config.h"
 
-#include "compiler/passes/parse/frontmatter.h"
-#include "compiler/passes/source/source.h"
+#include "compiler/model/yaml_findings.h"
 #include "compiler/support/path.h"
 #include "compiler/syntax/encoding.h"
 #include "runtime/host/spelling.h"
@@ -9,7 +9,8 @@
 #define MISNAMED_CONFIG "skillc.yml"
 
 typedef struct {
-    Compilation *c;
+    Run *run;
+    Config *config;
     const File *file;
     SeverityChoices *severities;
 } Settings;
@@ -25,8 +26,8 @@ static Place place_of_node(const Settings *s, const YamlNode *node) {
 
 /* Going on with half a configuration would check the wrong files by the wrong rules. */
 static Diagnostic *reject(Settings *s, const YamlNode *node, const char *message) {
-    s->c->status = EXIT_BAD_INPUT;
-    return report(s->c->worker, CODE_INVALID_CONFIG, place_of_node(s, node), "%s", message);
+    s->run->status = EXIT_BAD_INPUT;
+    return report(s->run->worker, CODE_INVALID_CONFIG, place_of_node(s, node), "%s", message);
 }
 
 static void reject_word(Settings *s, const YamlNode *node, const char *message, const char *words) {
@@ -35,7 +36,7 @@ static void reject_word(Settings *s, const YamlNode *node, const char *message, 
     for (Slice rest = slice_of(words); rest.size;)
         guess_offer(&guess, slice_take(&rest, ' '));
     if (guess.best.size)
-        add_help(s->c->worker, diagnostic, "did you mean '%.*s'?", SLICE_ARGS(guess.best));
+        add_help(s->run->worker, diagnostic, "did you mean '%.*s'?", SLICE_ARGS(guess.best));
 }
 
 static bool is_empty(const YamlNode *node) {
@@ -48,7 +49,7 @@ static Slice word_of(const YamlNode *node) {
 
 static void take_key(Settings *s, const YamlNode *value, const Key *keys) {
     Guess guess = guess_begin(value->key->text);
-    Buffer known = arena_buffer(s->c->arena);
+    Buffer known = arena_buffer(s->run->arena);
     for (const Key *key = keys; key->name; key++) {
         if (slice_is_any(value->key->text, key->name)) {
             if (!is_empty(value))
@@ -58,7 +59,7 @@ static void take_key(Settings *s, const YamlNode *value, const Key *keys) {
         guess_offer(&guess, slice_of(key->name));
         buffer_format(&known, "%s%s", known.size ? ", " : "", key->name);
     }
-    Worker *worker = s->c->worker;
+    Worker *worker = s->run->worker;
     Diagnostic *diagnostic =
         report(worker, CODE_UNKNOWN_CONFIG_KEY, place_of_node(s, value->key),
                "the key '%.*s' is unknown, and has no effect", SLICE_ARGS(value->key->text));
@@ -81,12 +82,12 @@ static void take_keys(Settings *s, const YamlNode *map, const Key *keys) {
 }
 
 static void take_profile(Settings *s, const YamlNode *value) {
-    if (!profile_from_name(word_of(value), &s->c->config.profile))
+    if (!profile_from_name(word_of(value), &s->config->profile))
         reject_word(s, value, "the profile must be default, spec or graph", "default spec graph");
 }
 
 static void take_warnings_as_errors(Settings *s, const YamlNode *value) {
-    s->c->config.warnings_are_errors = yaml_is_true(value);
+    s->config->warnings_are_errors = yaml_is_true(value);
     if (!yaml_is_true(value) && !slice_is_any(word_of(value), "false no off"))
         reject_word(s, value, "this must be true or false", "true false");
 }
@@ -94,12 +95,12 @@ static void take_warnings_as_errors(Settings *s, const YamlNode *value) {
 static void take_one_severity(Settings *s, const YamlNode *value) {
     Code code;
     Severity severity;
-    if (!code_at_place(s->c->worker, place_of_node(s, value->key), value->key->text, &code))
+    if (!code_at_place(s->run->worker, place_of_node(s, value->key), value->key->text, &code))
         return;
     if (!severity_from_name(word_of(value), &severity)) {
         reject_word(s, value, "a severity must be off, warning or error", "off warning error");
     } else if (code_is_fatal(code) && severity != SEVERITY_ERROR) {
-        add_help(s->c->worker,
+        add_help(s->run->worker,
                  reject(s, value, "this code is always an error: such a skill cannot be read"),
                  "list the skill under 'exclude', or build with --skip-invalid");
     } else {
@@ -115,15 +116,15 @@ static void take_severity(Settings *s, const YamlNode *map) {
 
 /* Unlike git, this takes `./old` and `drafts\old` for the paths that they look like. */
 static void add_pattern(Settings *s, Slice written) {
-    char *pattern = arena_string(s->c->arena, slice_trim(written));
+    char *pattern = arena_string(s->run->arena, slice_trim(written));
     for (char *backslash = pattern; (backslash = strchr(backslash, '\\'));)
         *backslash = '/';
     bool negates = pattern[0] == '!';
     if (strncmp(pattern + negates, "./", 2) == 0)
         *++pattern = negates ? '!' : '/';
-    Config *config = &s->c->config;
+    Config *config = s->config;
     config->exclude =
-        ignore_rules_add(s->c->arena, config->exclude, SLICE("/"), slice_of(pattern), false);
+        ignore_rules_add(s->run->arena, config->exclude, SLICE("/"), slice_of(pattern), false);
 }
 
 static void take_patterns(Settings *s, const YamlNode *value) {
@@ -137,7 +138,7 @@ static void take_exclude(Settings *s, const YamlNode *value) {
     Slice text = yaml_text(value);
     if (slice_starts_with(text, SLICE("[")) && slice_ends_with(text, SLICE("]")) &&
         s->file->text.data[value->start] == '[')
-        add_help(s->c->worker, reject(s, value, "this list of patterns cannot be read"),
+        add_help(s->run->worker, reject(s, value, "this list of patterns cannot be read"),
                  "put each pattern in quotes, or on a line of its own after '- '");
     else if (value->type != YAML_LIST)
         take_patterns(s, value);
@@ -186,23 +187,23 @@ static void take_count(Settings *s, const YamlNode *value, uint32_t *limit, uint
     if (count && count <= most)
         *limit = (uint32_t)count;
     else
-        reject(s, value, arena_format(s->c->arena, "this must be a number from 1 to %u", most));
+        reject(s, value, arena_format(s->run->arena, "this must be a number from 1 to %u", most));
 }
 
 static void take_file_size(Settings *s, const YamlNode *value) {
-    take_size(s, value, &s->c->config.limits.file_size);
+    take_size(s, value, &s->config->limits.file_size);
 }
 
 static void take_markdown_size(Settings *s, const YamlNode *value) {
-    take_size(s, value, &s->c->config.limits.markdown_size);
+    take_size(s, value, &s->config->limits.markdown_size);
 }
 
 static void take_files(Settings *s, const YamlNode *value) {
-    take_count(s, value, &s->c->config.limits.files, 100000000);
+    take_count(s, value, &s->config->limits.files, 100000000);
 }
 
 static void take_depth(Settings *s, const YamlNode *value) {
-    take_count(s, value, &s->c->config.limits.depth, 1000);
+    take_count(s, value, &s->config->limits.depth, 1000);
 }
 
 static void take_limits(Settings *s, const YamlNode *map) {
@@ -215,9 +216,9 @@ static void take_limits(Settings *s, const YamlNode *map) {
 }
 
 static void take_baseline(Settings *s, const YamlNode *value) {
-    const char *path = path_resolve(s->c->arena, SLICE(""), word_of(value));
+    const char *path = path_resolve(s->run->arena, SLICE(""), word_of(value));
     if (path && *path && word_of(value).data[0] != '/')
-        s->c->config.baseline_path = path;
+        s->config->baseline_path = path;
     else
         reject(s, value, "the baseline must be a file inside the library, named from its root");
 }
@@ -232,34 +233,33 @@ static const Key top_keys[] = {
     {0},
 };
 
-static void notice_misnamed_file(Compilation *c) {
-    if (source_read_path(&c->tree, c->arena, MISNAMED_CONFIG, MAX_YAML_SIZE).outcome == READ_OK)
-        add_help(c->worker,
-                 report_path(c->worker, CODE_UNKNOWN_CONFIG_KEY, NULL, MISNAMED_CONFIG,
+static void notice_misnamed_file(Run *run, const Tree *tree) {
+    if (source_read_path(tree, run->arena, MISNAMED_CONFIG, MAX_YAML_SIZE).outcome == READ_OK)
+        add_help(run->worker,
+                 report_path(run->worker, CODE_UNKNOWN_CONFIG_KEY, NULL, MISNAMED_CONFIG,
                              "this file is not read, so its keys have no effect"),
                  "rename it to " CONFIG_NAME);
 }
 
-void read_config_file(Compilation *c, SeverityChoices *severities) {
-    Reading reading = source_read_path(&c->tree, c->arena, CONFIG_NAME, MAX_YAML_SIZE);
-    if (reading.outcome == READ_ABSENT)
-        notice_misnamed_file(c);
-    else if (reading.outcome == READ_TOO_LARGE)
-        compilation_fail(c, EXIT_BAD_INPUT, CONFIG_NAME " is larger than %u KiB",
-                         MAX_YAML_SIZE >> 10);
-    else if (reading.outcome != READ_OK)
-        compilation_fail(c, EXIT_IO, "cannot read " CONFIG_NAME ": %s", reading.cause);
-    if (reading.outcome != READ_OK)
+void read_config_file(Run *run, const Tree *tree, Config *config, SeverityChoices *severities) {
+    Content content = source_read_path(tree, run->arena, CONFIG_NAME, MAX_YAML_SIZE);
+    if (content.outcome == READ_ABSENT)
+        notice_misnamed_file(run, tree);
+    else if (content.outcome == READ_TOO_LARGE)
+        run_fail(run, EXIT_BAD_INPUT, CONFIG_NAME " is larger than %u KiB", MAX_YAML_SIZE >> 10);
+    else if (content.outcome != READ_OK)
+        run_fail(run, EXIT_IO, "cannot read " CONFIG_NAME ": %s", content.cause);
+    if (content.outcome != READ_OK)
         return;
 
-    File *file = NEW(c->arena, File);
-    *file = (File){.path = CONFIG_NAME, .bytes = reading.bytes};
-    decode_own_file(c->worker, file);
+    File *file = NEW(run->arena, File);
+    *file = (File){.path = CONFIG_NAME, .bytes = content.bytes};
+    file_decode(run->arena, file);
     bool readable;
     const YamlNode *root =
-        parse_yaml(c->worker, (Place){file, 0, (uint32_t)file->text.size}, &readable);
+        parse_yaml(run->worker, (Place){file, 0, (uint32_t)file->text.size}, &readable);
     if (!readable)
-        c->status = EXIT_BAD_INPUT;
+        run->status = EXIT_BAD_INPUT;
     else if (root && !is_empty(root))
-        take_keys(&(Settings){c, file, severities}, root, top_keys);
+        take_keys(&(Settings){run, config, file, severities}, root, top_keys);
 }

@@ -19,7 +19,7 @@
 _Static_assert(sizeof(size_t) == 8, "LMDB's words are native, and the format has 64-bit ones");
 
 typedef struct {
-    Compilation *c;
+    Artifact *artifact;
     Slice manifest;
     Trailer trailer;
 } Container;
@@ -32,35 +32,36 @@ static bool is_guarded(Section section) {
     return known_sections[section].flags & SECTION_GUARDED;
 }
 
-static void hash_blocks(Compilation *c) {
-    Buffer hashes = arena_buffer(c->arena);
+static void hash_blocks(Run *run, Artifact *artifact) {
+    Buffer hashes = arena_buffer(run->arena);
     for (Section section = 0; section < SECTION_COUNT; section++)
-        for (size_t i = 0; is_guarded(section) && i < block_count(c->sections[section]); i++) {
-            Slice block =
-                slice_range(c->sections[section], i * GUARD_BLOCK_SIZE, (i + 1) * GUARD_BLOCK_SIZE);
+        for (size_t i = 0; is_guarded(section) && i < block_count(artifact->sections[section]);
+             i++) {
+            Slice block = slice_range(artifact->sections[section], i * GUARD_BLOCK_SIZE,
+                                      (i + 1) * GUARD_BLOCK_SIZE);
             uint32_t hash = (uint32_t)hash_bytes(block.data, block.size);
             buffer_append(&hashes, &hash, sizeof hash);
         }
-    c->sections[SECTION_BLOCK_HASHES] = buffer_slice(&hashes);
+    artifact->sections[SECTION_BLOCK_HASHES] = buffer_slice(&hashes);
 }
 
-static Slice make_manifest(Compilation *c) {
-    Buffer manifest = arena_buffer(c->arena);
-    buffer_extend(&manifest, sizeof c->manifest);
+static Slice make_manifest(Run *run, Artifact *artifact) {
+    Buffer manifest = arena_buffer(run->arena);
+    buffer_extend(&manifest, sizeof artifact->manifest);
     uint32_t blocks = 0;
     for (Section section = 0; section < SECTION_COUNT; section++) {
-        if (!c->sections[section].data)
+        if (!artifact->sections[section].data)
             continue;
         SectionRecord record = known_sections[section];
-        record.size = c->sections[section].size;
+        record.size = artifact->sections[section].size;
         if (is_guarded(section)) {
             record.first_block = blocks;
-            blocks += (uint32_t)block_count(c->sections[section]);
+            blocks += (uint32_t)block_count(artifact->sections[section]);
         }
         buffer_append(&manifest, &record, sizeof record);
-        c->manifest.section_count++;
+        artifact->manifest.section_count++;
     }
-    memcpy(manifest.data, &c->manifest, sizeof c->manifest);
+    memcpy(manifest.data, &artifact->manifest, sizeof artifact->manifest);
     return buffer_slice(&manifest);
 }
 
@@ -81,7 +82,7 @@ static int put(MDB_txn *transaction, MDB_dbi table, size_t page_size, const char
 }
 
 static int put_sections(Container *container, MDB_txn *transaction) {
-    const Compilation *c = container->c;
+    Artifact *artifact = container->artifact;
     MDB_dbi table;
     MDB_stat shape;
     int error = mdb_dbi_open(transaction, NULL, 0, &table);
@@ -91,19 +92,19 @@ static int put_sections(Container *container, MDB_txn *transaction) {
     error = put(transaction, table, shape.ms_psize, MANIFEST_KEY, container->manifest,
                 &container->trailer.manifest_hash);
     for (Section section = 0; !error && section < SECTION_COUNT; section++)
-        if (c->sections[section].data)
+        if (artifact->sections[section].data)
             error = put(transaction, table, shape.ms_psize, known_sections[section].key,
-                        c->sections[section], NULL);
+                        artifact->sections[section], NULL);
     if (error || (error = mdb_stat(transaction, table, &shape)))
         return error;
     return shape.ms_leaf_pages == 1 && shape.ms_branch_pages == 0 ? 0 : MDB_PAGE_FULL;
 }
 
 /* LMDB stores this in the file, so it may depend on nothing but the contents. */
-static size_t map_size(const Compilation *c) {
+static size_t map_size(const Artifact *artifact) {
     size_t pages = SECTION_COUNT + 16;
     for (Section section = 0; section < SECTION_COUNT; section++)
-        pages += c->sections[section].size / MAX_PAGE_SIZE + 1;
+        pages += artifact->sections[section].size / MAX_PAGE_SIZE + 1;
     return pages * MAX_PAGE_SIZE;
 }
 
@@ -113,7 +114,7 @@ static int write_database(Container *container, const char *path) {
     int error = mdb_env_create(&environment);
     if (error)
         return error;
-    error = mdb_env_set_mapsize(environment, map_size(container->c));
+    error = mdb_env_set_mapsize(environment, map_size(container->artifact));
     if (!error)
         error = mdb_env_open(environment, path, MDB_NOSUBDIR | MDB_NOLOCK | MDB_NOSYNC, 0666);
     if (!error)
@@ -150,15 +151,15 @@ static int seal(Container *container, int descriptor) {
     return write_all(descriptor, (Slice){(char *)trailer, sizeof *trailer});
 }
 
-static bool sections_fit(Compilation *c) {
+static bool sections_fit(Run *run, Artifact *artifact) {
     for (Section section = 0; section < SECTION_COUNT; section++)
-        if (c->sections[section].size > MAX_SECTION_SIZE)
-            compilation_fail(c, EXIT_BAD_INPUT,
-                             "the artifact's section '%s' would take %zu bytes, and the limit is "
-                             "%u; exclude large files, or split the library",
-                             known_sections[section].key, c->sections[section].size,
-                             MAX_SECTION_SIZE);
-    return c->status == EXIT_OK;
+        if (artifact->sections[section].size > MAX_SECTION_SIZE)
+            run_fail(run, EXIT_BAD_INPUT,
+                     "the artifact's section '%s' would take %zu bytes, and the limit is "
+                     "%u; exclude large files, or split the library",
+                     known_sections[section].key, artifact->sections[section].size,
+                     MAX_SECTION_SIZE);
+    return run->status == EXIT_OK;
 }
 
 static bool files_are_equal(int first, int second) {
@@ -185,8 +186,8 @@ static bool changes_nothing(const Replacement *output) {
 
 /* The rename makes the output's folder newer than the output. Where that folder is an input, make
  * would then build for ever, so the output's time is set once more. */
-static int publish(const Compilation *c, Replacement *output, int error) {
-    if (!error && c->options.keep_mtime && changes_nothing(output)) {
+static int publish(const Run *run, Replacement *output, int error) {
+    if (!error && run->options.keep_mtime && changes_nothing(output)) {
         replacement_cancel(output);
         return 0;
     }
@@ -196,21 +197,22 @@ static int publish(const Compilation *c, Replacement *output, int error) {
     return error;
 }
 
-void write_artifact(Compilation *c) {
-    if (!sections_fit(c))
+void write_artifact(Run *run, Artifact *artifact) {
+    if (!sections_fit(run, artifact))
         return;
     heap_release_freed();
-    hash_blocks(c);
-    Container container = {c, make_manifest(c), {.major = FORMAT_MAJOR, .minor = FORMAT_MINOR}};
+    hash_blocks(run, artifact);
+    Container container = {
+        artifact, make_manifest(run, artifact), {.major = FORMAT_MAJOR, .minor = FORMAT_MINOR}};
     memcpy(container.trailer.magic, FORMAT_MAGIC, sizeof container.trailer.magic);
     Replacement output;
-    int error = replacement_begin(c->arena, &output, c->options.output, 0666);
+    int error = replacement_begin(run->arena, &output, run->options.output, 0666);
     if (!error)
         error = write_database(&container, output.temporary_path);
     if (!error)
         error = seal(&container, output.descriptor);
-    error = publish(c, &output, error);
+    error = publish(run, &output, error);
     if (error)
-        compilation_fail(c, EXIT_IO, "cannot write %s: %s", c->options.output, mdb_strerror(error));
-    c->artifact_size = container.trailer.file_size;
+        run_fail(run, EXIT_IO, "cannot write %s: %s", run->options.output, mdb_strerror(error));
+    artifact->size = container.trailer.file_size;
 }

@@ -1,18 +1,13 @@
-#include "compiler/passes/emit/depfile.h"
-
-#include "compiler/driver/driver.h"
-#include "compiler/passes/source/source.h"
+/* Tells make and ninja what an artifact was made from. */
+#include "compiler/passes/emit/emit.h"
 #include "compiler/support/disk.h"
 #include "compiler/support/path.h"
 
-#include <dirent.h>
-#include <stdlib.h>
 #include <sys/stat.h>
 
-#define MODEL_FOLDER_DEPTH 2
-
 typedef struct {
-    Compilation *c;
+    Run *run;
+    const Library *library;
     Slice here;                   /* paths are relative to this, as the tree's was; or empty */
     const char *output, *depfile; /* absolute */
     Buffer rule, phony_rules;
@@ -41,7 +36,7 @@ static void add_path(Buffer *out, Slice path) {
 }
 
 static void add_input(Depfile *depfile, const char *absolute, bool is_folder) {
-    Arena *scratch = &depfile->c->worker->scratch;
+    Arena *scratch = &depfile->run->worker->scratch;
     if (strcmp(absolute, depfile->output) == 0 || strcmp(absolute, depfile->depfile) == 0)
         return;
     const char *path =
@@ -77,10 +72,12 @@ static bool is_build_folder(const Depfile *depfile, const Entry *folder, Slice p
 
 /* A folder's time changes when something in it is added, removed or renamed. */
 static void add_entry(Depfile *depfile, const Entry *entry) {
-    Compilation *c = depfile->c;
-    const char *path = *entry->path ? path_join(&c->worker->scratch, slice_of(c->tree.root_path),
-                                                slice_of(entry->path))
-                                    : c->tree.root_path;
+    Run *run = depfile->run;
+    const Library *library = depfile->library;
+    const char *path = *entry->path
+                           ? path_join(&run->worker->scratch, slice_of(library->tree.root_path),
+                                       slice_of(entry->path))
+                           : library->tree.root_path;
     bool has_children = entry->type == ENTRY_FOLDER || entry->type == ENTRY_SUBMODULE;
     if (has_children ? is_build_folder(depfile, entry, slice_of(path)) : !entry->file)
         return;
@@ -89,45 +86,13 @@ static void add_entry(Depfile *depfile, const Entry *entry) {
         add_entry(depfile, *child);
 }
 
-static int is_visible(const struct dirent *item) {
-    return item->d_name[0] != '.';
-}
-
-/* Which of its files make up a model depends on which are there, so all of them count. */
-static void add_model(Depfile *depfile, const char *path, unsigned depth) {
-    struct dirent **items = NULL;
-    int count = depth ? scandir(path, &items, is_visible, alphasort) : 0;
-    if (depth || !is_folder(path))
-        add_input(depfile, path, is_folder(path));
-    for (int i = 0; i < count; i++) {
-        add_model(depfile, path_join(depfile->c->arena, slice_of(path), slice_of(items[i]->d_name)),
-                  depth - 1);
-        free(items[i]);
-    }
-    free(items);
-}
-
-static const char *baseline_on_disk(Compilation *c) {
-    const char *given = c->options.overrides.baseline, *configured = c->config.baseline_path;
-    if (given)
-        return *given ? real_path(c->arena, given) : NULL;
-    if (!configured || !c->tree.root_path)
-        return NULL;
-    return path_join(c->arena, slice_of(c->tree.root_path), slice_of(configured));
-}
-
 static void add_inputs(Depfile *depfile) {
-    Compilation *c = depfile->c;
-    if (c->tree.root_path)
-        add_entry(depfile, c->tree.root);
-    const char *baseline = baseline_on_disk(c);
-    if (baseline)
-        tree_watch(c, baseline);
-    FOR_EACH (const char *, path, c->tree.watched)
+    Run *run = depfile->run;
+    const Library *library = depfile->library;
+    if (library->tree.root_path)
+        add_entry(depfile, library->tree.root);
+    FOR_EACH (const char *, path, run->watched)
         add_input(depfile, *path, is_folder(*path));
-    const char *model = c->options.embed_model ? real_path(c->arena, c->options.embed_model) : NULL;
-    if (model)
-        add_model(depfile, model, MODEL_FOLDER_DEPTH);
 }
 
 /* Writing even the same text again would change the time of its folder, which may be an input. */
@@ -146,25 +111,26 @@ static const char *absolute_or_given(Arena *arena, const char *path) {
     return absolute ? absolute : path;
 }
 
-void write_depfile(Compilation *c) {
-    const Options *options = &c->options;
-    if (!options->depfile || compilation_outcome(c) != EXIT_OK)
+void write_depfile(Run *run, const Library *library) {
+    const Options *options = &run->options;
+    if (!options->depfile)
         return;
     Depfile depfile = {
-        .c = c,
-        .here = slice_of(*options->directory == '/' ? NULL : real_path(c->arena, ".")),
-        .output = absolute_or_given(c->arena, options->output),
-        .depfile = absolute_or_given(c->arena, options->depfile),
-        .rule = arena_buffer(c->arena),
-        .phony_rules = arena_buffer(c->arena),
+        run,
+        library,
+        .here = slice_of(*options->directory == '/' ? NULL : real_path(run->arena, ".")),
+        .output = absolute_or_given(run->arena, options->output),
+        .depfile = absolute_or_given(run->arena, options->depfile),
+        .rule = arena_buffer(run->arena),
+        .phony_rules = arena_buffer(run->arena),
     };
     add_path(&depfile.rule, slice_of(options->output));
     buffer_add_byte(&depfile.rule, ':');
     add_inputs(&depfile);
     buffer_add_string(&depfile.rule, "\n\n");
     buffer_add(&depfile.rule, buffer_slice(&depfile.phony_rules));
-    int error = update_file(&c->worker->scratch, options->depfile, buffer_slice(&depfile.rule));
+    int error = update_file(&run->worker->scratch, options->depfile, buffer_slice(&depfile.rule));
     if (error)
-        compilation_fail(c, EXIT_IO, "cannot write %s: %s", options->depfile, strerror(error));
-    arena_reset(&c->worker->scratch);
+        run_fail(run, EXIT_IO, "cannot write %s: %s", options->depfile, strerror(error));
+    arena_reset(&run->worker->scratch);
 }

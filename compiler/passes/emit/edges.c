@@ -1,6 +1,5 @@
 /* Lays out the edges, and tells each skill and atom which are its own. */
 #include "compiler/passes/emit/emit.h"
-#include "compiler/passes/resolve/resolve.h"
 
 static EdgeRecord edge_record(const Edge *edge) {
     return (EdgeRecord){
@@ -16,14 +15,14 @@ static EdgeRecord edge_record(const Edge *edge) {
     };
 }
 
-void emit_edges(Compilation *c) {
-    SkillRecord *skills = (void *)c->sections[SECTION_SKILLS].data;
-    AtomRecord *atoms = (void *)c->sections[SECTION_ATOMS].data;
-    merge_edges(c);
-    uint32_t count = c->edges.count, *incoming = NEW_ARRAY(c->arena, uint32_t, count);
-    EdgeRecord *edges = NEW_ARRAY(c->arena, EdgeRecord, count);
+void emit_edges(Run *run, Library *library, Artifact *artifact) {
+    SkillRecord *skills = (void *)artifact->sections[SECTION_SKILLS].data;
+    AtomRecord *atoms = (void *)artifact->sections[SECTION_ATOMS].data;
+    library_merge_edges(library);
+    uint32_t count = library->edges.count, *incoming = NEW_ARRAY(run->arena, uint32_t, count);
+    EdgeRecord *edges = NEW_ARRAY(run->arena, EdgeRecord, count);
     for (uint32_t i = 0; i < count; i++) {
-        edges[i] = edge_record(&c->edges.items[i]);
+        edges[i] = edge_record(&library->edges.items[i]);
         skills[edges[i].from].edges.count++;
         skills[edges[i].to].incoming.count++;
         if (edges[i].from_atom != NONE)
@@ -31,7 +30,7 @@ void emit_edges(Compilation *c) {
         if (edges[i].to_atom != NONE)
             atoms[edges[i].to_atom].flags |= ATOM_LINKED;
     }
-    for (uint32_t i = 0, leaving = 0, arriving = 0; i < c->skills.count; i++) {
+    for (uint32_t i = 0, leaving = 0, arriving = 0; i < library->skills.count; i++) {
         SkillRecord *skill = &skills[i];
         skill->edges.first = leaving;
         leaving += skill->edges.count;
@@ -42,6 +41,6 @@ void emit_edges(Compilation *c) {
         for (uint32_t i = count; i-- > 0;)
             if (edges[i].verb == verb)
                 incoming[--skills[edges[i].to].incoming.first] = i;
-    c->sections[SECTION_EDGES] = SECTION_OF(edges, count);
-    c->sections[SECTION_INCOMING] = SECTION_OF(incoming, count);
+    artifact->sections[SECTION_EDGES] = SECTION_OF(edges, count);
+    artifact->sections[SECTION_INCOMING] = SECTION_OF(incoming, count);
 }

@@ -2,29 +2,42 @@
 #ifndef COMPILER_PASSES_EMIT_EMIT_H
 #define COMPILER_PASSES_EMIT_EMIT_H
 
-#include "compiler/driver/compilation.h"
+#include "compiler/model/artifact.h"
+#include "compiler/model/diagnostic.h"
+#include "compiler/model/library.h"
+#include "compiler/model/run.h"
 
 #define SECTION_OF(items, count)                                                                   \
     ((Slice){(items) ? (const char *)(items) : "", (count) * sizeof *(items)})
 
+/* Does nothing unless a depfile is asked for. It comes first, so that skills which are left out
+ * count too, and so that the artifact is the last thing written. */
+void write_depfile(Run *run, const Library *library);
+
 /* Keeps the skills in scope that have no errors, with what they require, and numbers everything. */
-void select_skills(Compilation *c);
+void select_skills(Run *run, Library *library);
 
-/* Gives each file its blobs, and starts to train the dictionary in the background. */
-void cut_text(Compilation *c);
+/* Says where each file will be stored, and starts to train the dictionary in the background. */
+void cut_text(Run *run, const Library *library, Artifact *artifact);
 
-/* Fills the string section, the records but for their edges, and c->manifest. */
-void emit_records(Compilation *c);
+/* Fills the string section, the records but for their edges, and the manifest. */
+void emit_records(Run *run, const Library *library, Artifact *artifact);
 
 /* Between these, idle threads compress. Then the text, frames and dictionary sections are filled.
  */
-void start_compression(Compilation *c);
-void finish_compression(Compilation *c);
+void start_compression(Run *run, Artifact *artifact);
+void finish_compression(Run *run, Artifact *artifact);
 
 /* Once the index has added its own. */
-void emit_edges(Compilation *c);
+void emit_edges(Run *run, Library *library, Artifact *artifact);
 
 /* Puts the sections into an LMDB file with a trailer, and renames that over the output. */
-void write_artifact(Compilation *c);
+void write_artifact(Run *run, Artifact *artifact);
+
+/* For the manifest. The digest is SHA-256 over "MODE SHA256 PATH\0" for each stored file, by path.
+ */
+const char *describe_compiler(Arena *arena);
+const char *describe_options(const Run *run, const Library *library);
+void digest_sources(const Run *run, const Library *library, uint8_t digest[SHA256_SIZE]);
 
 #endif

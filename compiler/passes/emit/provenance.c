@@ -1,5 +1,5 @@
-#include "compiler/passes/emit/provenance.h"
-
+/* What an artifact records about how it was made. Nothing here depends on time or place. */
+#include "compiler/passes/emit/emit.h"
 #include "runtime/host/sha256.h"
 
 #include <utf8proc.h>
@@ -13,24 +13,25 @@ const char *describe_compiler(Arena *arena) {
                         yaml_get_version_string(), utf8proc_version(), ZSTD_versionString());
 }
 
-const char *describe_options(const Compilation *c) {
+const char *describe_options(const Run *run, const Library *library) {
     static const char *const profiles[PROFILE_COUNT] = {"default", "spec", "graph"};
-    return arena_format(c->arena, "--profile %s%s%s%s%s", profiles[c->config.profile],
-                        c->options.overrides.release ? " --release" : "",
-                        c->options.overrides.warnings_are_errors ? " -Werror" : "",
-                        c->options.skip_invalid ? " --skip-invalid" : "",
-                        c->options.embed_model ? " --embed-model" : "");
+    return arena_format(run->arena, "--profile %s%s%s%s%s", profiles[library->config.profile],
+                        run->options.overrides.release ? " --release" : "",
+                        run->options.overrides.warnings_are_errors ? " -Werror" : "",
+                        run->options.skip_invalid ? " --skip-invalid" : "",
+                        run->options.embed_model ? " --embed-model" : "");
 }
 
 static int compare_paths(const void *a, const void *b) {
     return strcmp((*(File *const *)a)->path, (*(File *const *)b)->path);
 }
 
-void digest_sources(const Compilation *c, uint8_t digest[SHA256_SIZE]) {
-    File **files = arena_copy(c->arena, c->files.items, c->files.count * sizeof(File *));
-    array_sort(files, c->files.count, sizeof(File *), compare_paths);
-    Buffer listing = arena_buffer(c->arena);
-    for (uint32_t i = 0; i < c->files.count; i++) {
+void digest_sources(const Run *run, const Library *library, uint8_t digest[SHA256_SIZE]) {
+    File **files =
+        arena_copy(run->arena, library->files.items, library->files.count * sizeof(File *));
+    array_sort(files, library->files.count, sizeof(File *), compare_paths);
+    Buffer listing = arena_buffer(run->arena);
+    for (uint32_t i = 0; i < library->files.count; i++) {
         if (i > 0 && compare_paths(&files[i - 1], &files[i]) == 0)
             continue;
         buffer_add_string(&listing, files[i]->flags & FILE_EXECUTABLE ? "755 " : "644 ");

@@ -1,13 +1,14 @@
 /* Lays the model out as the flat records of formats/artifact/layout.h. */
 #include "compiler/passes/emit/emit.h"
-#include "compiler/passes/emit/provenance.h"
 #include "formats/base/hash.h"
 #include "formats/text/tokens.h"
 
 #define MAX_METADATA_KEY_SIZE 1024
 
 typedef struct {
-    Compilation *c;
+    Run *run;
+    const Library *library;
+    Artifact *artifact;
     Buffer strings;
     Map interned;
     SkillRecord *skills;
@@ -20,7 +21,7 @@ typedef struct {
 static StringRef intern(Records *r, Slice text) {
     if (!text.size)
         return 0;
-    uint32_t *ref = map_at(r->c->arena, &r->interned, text);
+    uint32_t *ref = map_at(r->run->arena, &r->interned, text);
     if (*ref == NONE) {
         *ref = (StringRef)r->strings.size;
         buffer_add(&r->strings, text);
@@ -57,14 +58,14 @@ static AtomRecord atom_record(const Atom *atom) {
 static void lay_out_skill(Worker *worker, void *context, size_t index) {
     (void)worker;
     Records *r = context;
-    const Skill *skill = r->c->skills.items[index];
+    const Skill *skill = r->library->skills.items[index];
     FOR_EACH (File *, each, skill->files) {
         const File *file = *each;
         FileRecord *record = &r->files[file->index];
         *record = (FileRecord){.skill = skill->index,
                                .size = (uint32_t)file->bytes.size,
-                               .text = file->text_blob,
-                               .bytes = file->bytes_blob,
+                               .text = r->artifact->texts[file->index],
+                               .bytes = r->artifact->originals[file->index],
                                .atoms = {file->first_atom, file->atoms.count},
                                .lines = file_last_line(file),
                                .flags = file->flags};
@@ -75,7 +76,7 @@ static void lay_out_skill(Worker *worker, void *context, size_t index) {
 }
 
 static void add_metadata(Records *r, Slice key, const YamlNode *node) {
-    Arena *arena = r->c->arena;
+    Arena *arena = r->run->arena;
     if (node->type == YAML_SCALAR && key.size)
         PUSH(arena, r->metadata, (MetadataRecord){intern(r, key), intern(r, node->text)});
     for (const YamlNode *child = node->first; child; child = child->next) {
@@ -114,7 +115,7 @@ static Slice heading_and_fragment(Arena *arena, const Atom *atom) {
 
 static void describe_skill(Records *r, const Skill *skill) {
     SkillRecord *record = &r->skills[skill->index];
-    record->frontmatter = skill->stored_frontmatter;
+    record->frontmatter = r->artifact->frontmatters[skill->index];
     record->metadata.first = r->metadata.count;
     const YamlNode *metadata = yaml_child(skill->frontmatter, "metadata");
     if (metadata)
@@ -123,7 +124,8 @@ static void describe_skill(Records *r, const Skill *skill) {
     FOR_EACH (File *, file, skill->files) {
         r->files[(*file)->index].path = intern(r, slice_of((*file)->local_path));
         FOR_EACH (const Atom, atom, (*file)->atoms)
-            r->atoms[atom_index(atom)].heading = intern(r, heading_and_fragment(r->c->arena, atom));
+            r->atoms[atom_index(atom)].heading =
+                intern(r, heading_and_fragment(r->run->arena, atom));
     }
 }
 
@@ -134,13 +136,15 @@ static int compare_names(const void *left, const void *right) {
 }
 
 static void emit_names(Records *r) {
-    Compilation *c = r->c;
-    uint32_t count = c->skills.count, *names = NEW_ARRAY(c->arena, uint32_t, count);
-    Skill **sorted = arena_copy(c->arena, c->skills.items, count * sizeof(Skill *));
+    Run *run = r->run;
+    const Library *library = r->library;
+    Artifact *artifact = r->artifact;
+    uint32_t count = library->skills.count, *names = NEW_ARRAY(run->arena, uint32_t, count);
+    Skill **sorted = arena_copy(run->arena, library->skills.items, count * sizeof(Skill *));
     array_sort(sorted, count, sizeof(Skill *), compare_names);
     Map paths = {0};
     for (uint32_t i = 0; i < count; i++)
-        *map_at(c->arena, &paths, slice_of(sorted[i]->path)) = sorted[i]->index;
+        *map_at(run->arena, &paths, slice_of(sorted[i]->path)) = sorted[i]->index;
     for (uint32_t i = 0; i < count; i++) {
         names[i] = sorted[i]->index;
         uint32_t at_that_path = map_get(&paths, sorted[i]->name);
@@ -151,36 +155,40 @@ static void emit_names(Records *r) {
             r->skills[names[i - 1]].flags |= SKILL_NAME_SHARED;
         }
     }
-    c->sections[SECTION_NAMES] = SECTION_OF(names, count);
+    artifact->sections[SECTION_NAMES] = SECTION_OF(names, count);
 }
 
 static void emit_manifest(Records *r) {
-    Compilation *c = r->c;
-    c->manifest.token_estimate_version = TOKEN_ESTIMATE_VERSION;
-    c->manifest.token_probe = (uint32_t)token_cost(SLICE(TOKEN_PROBE));
-    c->manifest.commit = intern(r, slice_of(c->tree.commit));
-    c->manifest.compiler = intern(r, slice_of(describe_compiler(c->arena)));
-    c->manifest.options = intern(r, slice_of(describe_options(c)));
-    digest_sources(c, c->manifest.source_digest);
+    Run *run = r->run;
+    const Library *library = r->library;
+    Artifact *artifact = r->artifact;
+    artifact->manifest.token_estimate_version = TOKEN_ESTIMATE_VERSION;
+    artifact->manifest.token_probe = (uint32_t)token_cost(SLICE(TOKEN_PROBE));
+    artifact->manifest.commit = intern(r, slice_of(library->tree.commit));
+    artifact->manifest.compiler = intern(r, slice_of(describe_compiler(run->arena)));
+    artifact->manifest.options = intern(r, slice_of(describe_options(run, library)));
+    digest_sources(run, library, artifact->manifest.source_digest);
 }
 
-void emit_records(Compilation *c) {
-    Records r = {.c = c,
-                 .strings = arena_buffer(c->arena),
-                 .skills = NEW_ARRAY(c->arena, SkillRecord, c->skills.count),
-                 .files = NEW_ARRAY(c->arena, FileRecord, c->files.count),
-                 .atoms = NEW_ARRAY(c->arena, AtomRecord, c->atom_count)};
-    pool_run(c->pool, c->skills.count, lay_out_skill, &r);
+void emit_records(Run *run, const Library *library, Artifact *artifact) {
+    Records r = {run,
+                 library,
+                 artifact,
+                 .strings = arena_buffer(run->arena),
+                 .skills = NEW_ARRAY(run->arena, SkillRecord, library->skills.count),
+                 .files = NEW_ARRAY(run->arena, FileRecord, library->files.count),
+                 .atoms = NEW_ARRAY(run->arena, AtomRecord, library->atom_count)};
+    pool_run(run->pool, library->skills.count, lay_out_skill, &r);
     buffer_add_byte(&r.strings, '\0');
     emit_manifest(&r);
-    FOR_EACH (Skill *, skill, c->skills)
+    FOR_EACH (Skill *, skill, library->skills)
         name_skill(&r, *skill);
-    FOR_EACH (Skill *, skill, c->skills)
+    FOR_EACH (Skill *, skill, library->skills)
         describe_skill(&r, *skill);
     emit_names(&r);
-    c->sections[SECTION_STRINGS] = buffer_slice(&r.strings);
-    c->sections[SECTION_SKILLS] = SECTION_OF(r.skills, c->skills.count);
-    c->sections[SECTION_METADATA] = SECTION_OF(r.metadata.items, r.metadata.count);
-    c->sections[SECTION_FILES] = SECTION_OF(r.files, c->files.count);
-    c->sections[SECTION_ATOMS] = SECTION_OF(r.atoms, c->atom_count);
+    artifact->sections[SECTION_STRINGS] = buffer_slice(&r.strings);
+    artifact->sections[SECTION_SKILLS] = SECTION_OF(r.skills, library->skills.count);
+    artifact->sections[SECTION_METADATA] = SECTION_OF(r.metadata.items, r.metadata.count);
+    artifact->sections[SECTION_FILES] = SECTION_OF(r.files, library->files.count);
+    artifact->sections[SECTION_ATOMS] = SECTION_OF(r.atoms, library->atom_count);
 }

@@ -6,34 +6,32 @@ static bool obliges(const Edge *edge) {
 }
 
 /* Edges are sorted by the skill that they leave. */
-static uint32_t *first_edges(Compilation *c) {
-    uint32_t *first = NEW_ARRAY(c->arena, uint32_t, c->skills.count + 1);
-    FOR_EACH (const Edge, edge, c->edges)
+static uint32_t *first_edges(Run *run, Library *library) {
+    uint32_t *first = NEW_ARRAY(run->arena, uint32_t, library->skills.count + 1);
+    FOR_EACH (const Edge, edge, library->edges)
         first[edge->from->index + 1]++;
-    for (uint32_t i = 0; i < c->skills.count; i++)
+    for (uint32_t i = 0; i < library->skills.count; i++)
         first[i + 1] += first[i];
     return first;
 }
 
-static bool *choose(Compilation *c) {
-    bool *chosen = NEW_ARRAY(c->arena, bool, c->skills.count);
-    Skill **queue = NEW_ARRAY(c->arena, Skill *, c->skills.count);
+static bool *choose(Run *run, Library *library) {
+    bool *chosen = NEW_ARRAY(run->arena, bool, library->skills.count);
+    Skill **queue = NEW_ARRAY(run->arena, Skill *, library->skills.count);
     uint32_t queued = 0;
-    FOR_EACH (Skill *, skill, c->skills) {
-        c->left_out += (*skill)->in_scope && (*skill)->is_faulty;
+    FOR_EACH (Skill *, skill, library->skills)
         if ((chosen[(*skill)->index] = (*skill)->in_scope && !(*skill)->is_faulty))
             queue[queued++] = *skill;
-    }
-    const uint32_t *first = first_edges(c);
+    const uint32_t *first = first_edges(run, library);
     for (uint32_t i = 0; i < queued; i++)
         for (uint32_t e = first[queue[i]->index]; e < first[queue[i]->index + 1]; e++) {
-            const Edge *edge = &c->edges.items[e];
+            const Edge *edge = &library->edges.items[e];
             if (!obliges(edge) || chosen[edge->to->index])
                 continue;
             if (edge->to->is_faulty) {
                 add_help(
-                    c->worker,
-                    report(c->worker, CODE_PREREQUISITE_LEFT_OUT, edge->place,
+                    run->worker,
+                    report(run->worker, CODE_PREREQUISITE_LEFT_OUT, edge->place,
                            "%s has errors and is left out, so bundles of this skill will lack it",
                            edge->to->path),
                     "mend its errors");
@@ -46,13 +44,13 @@ static bool *choose(Compilation *c) {
 }
 
 /* Points each replaced skill at the end of its chain. A circle is cut where it closes. */
-static void follow_successors(Compilation *c, const bool *chosen) {
-    bool *seen = NEW_ARRAY(c->arena, bool, c->skills.count);
-    Skill **chain = NEW_ARRAY(c->arena, Skill *, c->skills.count);
-    FOR_EACH (Skill *, skill, c->skills)
+static void follow_successors(Run *run, Library *library, const bool *chosen) {
+    bool *seen = NEW_ARRAY(run->arena, bool, library->skills.count);
+    Skill **chain = NEW_ARRAY(run->arena, Skill *, library->skills.count);
+    FOR_EACH (Skill *, skill, library->skills)
         if ((*skill)->successor && !chosen[(*skill)->successor->index])
             (*skill)->successor = NULL;
-    FOR_EACH (Skill *, skill, c->skills) {
+    FOR_EACH (Skill *, skill, library->skills) {
         uint32_t length = 0;
         Skill *end = *skill;
         for (; end->successor && !seen[end->index]; end = end->successor) {
@@ -68,33 +66,23 @@ static void follow_successors(Compilation *c, const bool *chosen) {
     }
 }
 
-static void number_atoms(Compilation *c) {
-    uint64_t count = 0;
-    FOR_EACH (File *, file, c->files) {
-        (*file)->first_atom = (uint32_t)count;
-        count += (*file)->atoms.count;
-    }
-    c->atom_count = (uint32_t)count;
-    if (count > MAX_SECTION_SIZE / sizeof(AtomRecord))
-        compilation_fail(c, EXIT_BAD_INPUT, "the library has more than %zu atoms; split it",
-                         MAX_SECTION_SIZE / sizeof(AtomRecord));
-}
-
-void select_skills(Compilation *c) {
-    const bool *chosen = choose(c);
-    follow_successors(c, chosen);
+void select_skills(Run *run, Library *library) {
+    const bool *chosen = choose(run, library);
+    follow_successors(run, library, chosen);
     uint32_t kept = 0;
-    FOR_EACH (const Edge, edge, c->edges)
+    FOR_EACH (const Edge, edge, library->edges)
         if (chosen[edge->from->index] && chosen[edge->to->index])
-            c->edges.items[kept++] = *edge;
-    c->edges.count = kept;
+            library->edges.items[kept++] = *edge;
+    library->edges.count = kept;
     kept = 0;
-    FOR_EACH (Skill *, skill, c->skills)
+    FOR_EACH (Skill *, skill, library->skills)
         if (chosen[(*skill)->index])
-            c->skills.items[kept++] = *skill;
-    c->skills.count = kept;
-    compilation_list_files(c);
-    number_atoms(c);
+            library->skills.items[kept++] = *skill;
+    library->skills.count = kept;
+    library_number(run->arena, library);
+    if (library->atom_count > MAX_SECTION_SIZE / sizeof(AtomRecord))
+        run_fail(run, EXIT_BAD_INPUT, "the library has more than %zu atoms; split it",
+                 MAX_SECTION_SIZE / sizeof(AtomRecord));
     if (!kept)
-        compilation_fail(c, EXIT_BAD_INPUT, "every skill has errors, so there is nothing to build");
+        run_fail(run, EXIT_BAD_INPUT, "every skill has errors, so there is nothing to build");
 }

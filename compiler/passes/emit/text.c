@@ -32,7 +32,9 @@ typedef struct {
 } Batch;
 
 typedef struct Packer {
-    Compilation *c;
+    Run *run;
+    const Library *library;
+    Artifact *artifact;
     ARRAY(Frame) frames;
     ARRAY(Batch) batches;
     size_t markdown_size;
@@ -46,11 +48,11 @@ static void add_frames(Packer *p, Slice blob, uint32_t start, uint32_t end, bool
     for (uint32_t size; start < end; start += size) {
         size = MIN(end - start, MAX_FRAME_SIZE);
         if (!p->batches.count || LAST(p->batches).size >= BATCH_SIZE)
-            PUSH(p->c->arena, p->batches, (Batch){.frames = {p->frames.count, 0}});
+            PUSH(p->run->arena, p->batches, (Batch){.frames = {p->frames.count, 0}});
         LAST(p->batches).frames.count++;
         LAST(p->batches).size += size;
         p->markdown_size += is_markdown ? size : 0;
-        PUSH(p->c->arena, p->frames,
+        PUSH(p->run->arena, p->frames,
              (Frame){slice_range(blob, start, start + size), start, .is_markdown = is_markdown});
     }
 }
@@ -68,45 +70,50 @@ static void cut_file(Packer *p, File *file) {
             start = atom->start;
         }
     add_frames(p, file->text, start, (uint32_t)file->text.size, file_is_markdown(file));
-    file->text_blob = file->bytes_blob = blob_since(p, first, file->text);
+    p->artifact->texts[file->index] = p->artifact->originals[file->index] =
+        blob_since(p, first, file->text);
     if (file->text_gives_bytes)
         return;
     first = p->frames.count;
     add_frames(p, file->bytes, 0, (uint32_t)file->bytes.size, false);
-    file->bytes_blob = blob_since(p, first, file->bytes);
+    p->artifact->originals[file->index] = blob_since(p, first, file->bytes);
 }
 
 static void cut_files(Packer *p) {
-    Compilation *c = p->c;
+    Run *run = p->run;
+    const Library *library = p->library;
+    Artifact *artifact = p->artifact;
     Map seen[2] = {{0}}; /* digests to files; the same bytes give other text if they are Markdown */
-    FOR_EACH (File *, each, c->files) {
+    FOR_EACH (File *, each, library->files) {
         File *file = *each;
         Slice digest = {(const char *)file->sha256, sizeof file->sha256};
-        uint32_t *twin = map_at(c->arena, &seen[file_is_markdown(file)], digest);
+        uint32_t *twin = map_at(run->arena, &seen[file_is_markdown(file)], digest);
         if (*twin == NONE) {
             *twin = file->index;
             cut_file(p, file);
         }
-        file->text_blob = c->files.items[*twin]->text_blob;
-        file->bytes_blob = c->files.items[*twin]->bytes_blob;
+        artifact->texts[file->index] = artifact->texts[*twin];
+        artifact->originals[file->index] = artifact->originals[*twin];
     }
 }
 
 /* Few callers ask for it, so it is compressed, unlike the other strings. */
 static void cut_frontmatter(Packer *p) {
-    Compilation *c = p->c;
-    Buffer json = arena_buffer(c->arena);
-    FOR_EACH (Skill *, skill, c->skills) {
+    Run *run = p->run;
+    const Library *library = p->library;
+    Artifact *artifact = p->artifact;
+    Buffer json = arena_buffer(run->arena);
+    FOR_EACH (Skill *, skill, library->skills) {
         uint32_t start = (uint32_t)json.size;
         yaml_add_json(&json, (*skill)->frontmatter);
-        (*skill)->stored_frontmatter = (Range){start, (uint32_t)json.size - start};
+        artifact->frontmatters[(*skill)->index] = (Range){start, (uint32_t)json.size - start};
     }
     if (json.failed || json.size > MAX_SECTION_SIZE)
-        arena_exhausted(c->arena);
+        arena_exhausted(run->arena);
     uint32_t first = p->frames.count, size = (uint32_t)json.size;
     for (uint32_t at = 0; at < size; at += REFERENCE_FRAME_SIZE)
         add_frames(p, buffer_slice(&json), at, MIN(at + REFERENCE_FRAME_SIZE, size), false);
-    c->manifest.frontmatter = blob_since(p, first, buffer_slice(&json));
+    artifact->manifest.frontmatter = blob_since(p, first, buffer_slice(&json));
 }
 
 /* zstd 1.5 crashes if an allocation fails while it trains or loads a dictionary. */
@@ -154,12 +161,15 @@ static void train_dictionary(Worker *worker, void *context, size_t index) {
     p->trained = (Slice){dictionary, ZDICT_isError(size) ? 0 : size};
 }
 
-void cut_text(Compilation *c) {
-    Packer *p = c->packer = NEW(c->arena, Packer);
-    *p = (Packer){.c = c, .trained = SLICE("")};
+void cut_text(Run *run, const Library *library, Artifact *artifact) {
+    Packer *p = artifact->packer = NEW(run->arena, Packer);
+    *p = (Packer){run, library, artifact, .trained = SLICE("")};
+    artifact->texts = NEW_ARRAY(run->arena, Blob, library->files.count);
+    artifact->originals = NEW_ARRAY(run->arena, Blob, library->files.count);
+    artifact->frontmatters = NEW_ARRAY(run->arena, Range, library->skills.count);
     cut_files(p);
     cut_frontmatter(p);
-    pool_start_background(c->pool, 1, train_dictionary, p);
+    pool_start_background(run->pool, 1, train_dictionary, p);
 }
 
 static ZSTD_CCtx *new_compressor(const ZSTD_CDict *dictionary) {
@@ -195,41 +205,43 @@ static void compress_batch(Worker *worker, void *context, size_t index) {
     batch->packed = (Slice){arena_copy(output, packed, used), used};
 }
 
-void start_compression(Compilation *c) {
-    Packer *p = c->packer;
-    pool_finish_background(c->pool);
-    c->sections[SECTION_DICTIONARY] = p->trained;
-    p->compressors = NEW_ARRAY(c->arena, ZSTD_CCtx *, pool_size(c->pool));
-    p->outputs = NEW_ARRAY(c->arena, Arena, pool_size(c->pool));
-    require_room(c->arena, LOADING_MEMORY);
+void start_compression(Run *run, Artifact *artifact) {
+    Packer *p = artifact->packer;
+    pool_finish_background(run->pool);
+    artifact->sections[SECTION_DICTIONARY] = p->trained;
+    p->compressors = NEW_ARRAY(run->arena, ZSTD_CCtx *, pool_size(run->pool));
+    p->outputs = NEW_ARRAY(run->arena, Arena, pool_size(run->pool));
+    require_room(run->arena, LOADING_MEMORY);
     p->dictionary = ZSTD_createCDict(p->trained.data, p->trained.size, COMPRESSION_LEVEL);
     if (!p->dictionary)
-        arena_exhausted(c->arena);
-    pool_start_background(c->pool, p->batches.count, compress_batch, p);
+        arena_exhausted(run->arena);
+    pool_start_background(run->pool, p->batches.count, compress_batch, p);
 }
 
 static void join(Packer *p) {
-    Compilation *c = p->c;
-    FrameRecord *records = NEW_ARRAY(c->arena, FrameRecord, p->frames.count + 1);
+    Run *run = p->run;
+    Artifact *artifact = p->artifact;
+    FrameRecord *records = NEW_ARRAY(run->arena, FrameRecord, p->frames.count + 1);
     size_t size = 0;
     for (uint32_t i = 0; i < p->frames.count; i++) {
         records[i] = (FrameRecord){(uint32_t)size, p->frames.items[i].start};
         size += p->frames.items[i].packed_size;
     }
     records[p->frames.count].offset = (uint32_t)size;
-    c->sections[SECTION_FRAMES] = (Slice){(char *)records, (p->frames.count + 1) * sizeof *records};
-    char *text = arena_allocate_raw(c->arena, size);
-    c->sections[SECTION_TEXT] = (Slice){text, size};
+    artifact->sections[SECTION_FRAMES] =
+        (Slice){(char *)records, (p->frames.count + 1) * sizeof *records};
+    char *text = arena_allocate_raw(run->arena, size);
+    artifact->sections[SECTION_TEXT] = (Slice){text, size};
     FOR_EACH (const Batch, batch, p->batches)
         memcpy(text + records[batch->frames.first].offset, batch->packed.data, batch->packed.size);
-    for (unsigned i = 0; i < pool_size(c->pool); i++)
+    for (unsigned i = 0; i < pool_size(run->pool); i++)
         arena_free(&p->outputs[i]);
 }
 
-void finish_compression(Compilation *c) {
-    Packer *p = c->packer;
-    pool_finish_background(c->pool);
-    for (unsigned i = 0; i < pool_size(c->pool); i++)
+void finish_compression(Run *run, Artifact *artifact) {
+    Packer *p = artifact->packer;
+    pool_finish_background(run->pool);
+    for (unsigned i = 0; i < pool_size(run->pool); i++)
         ZSTD_freeCCtx(p->compressors[i]);
     ZSTD_freeCDict(p->dictionary);
     join(p);

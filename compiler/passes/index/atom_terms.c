@@ -51,7 +51,7 @@ static void pick_for_skill(Worker *worker, void *context, size_t skill) {
     uint8_t *keys = arena_allocate_raw(&worker->scratch, document->usages.count);
     uint32_t start = 0;
     uint32_t kept = 0;
-    uint32_t in_entry_file = skill_entry_file(indexer->c->skills.items[skill])->atoms.count;
+    uint32_t in_entry_file = skill_entry_file(indexer->library->skills.items[skill])->atoms.count;
     FOR_EACH (uint32_t, end, document->atom_ends) {
         uint32_t most =
             end < document->atom_ends.items + in_entry_file ? ENTRY_ATOM_TERMS : OTHER_ATOM_TERMS;
@@ -64,7 +64,7 @@ static void pick_for_skill(Worker *worker, void *context, size_t skill) {
 }
 
 void write_atom_terms(Indexer *indexer) {
-    pool_run(indexer->c->pool, indexer->skill_count, pick_for_skill, indexer);
+    pool_run(indexer->run->pool, indexer->skill_count, pick_for_skill, indexer);
     size_t atoms = 0;
     size_t total = 0;
     for (uint32_t i = 0; i < indexer->skill_count; i++) {

@@ -51,12 +51,12 @@ static void measure_fields(const Skill *skill, float sizes[FIELD_COUNT]) {
         sizes[field] = (float)totals[field];
 }
 
-static void average_fields(const Compilation *c, float averages[FIELD_COUNT]) {
+static void average_fields(const Library *library, float averages[FIELD_COUNT]) {
     double sums[FIELD_COUNT] = {0};
     uint32_t counts[FIELD_COUNT] = {0};
-    for (uint32_t i = 0; i < c->skills.count; i++) {
+    for (uint32_t i = 0; i < library->skills.count; i++) {
         float sizes[FIELD_COUNT];
-        measure_fields(c->skills.items[i], sizes);
+        measure_fields(library->skills.items[i], sizes);
         for (Field field = 0; field < FIELD_COUNT; field++) {
             sums[field] += sizes[field];
             counts[field] += sizes[field] > 0;
@@ -190,7 +190,7 @@ static void keep_phrases(const Reader *reader, Arena *arena) {
 static void read_skill(Worker *worker, void *context, size_t index) {
     const Reading *reading = context;
     const Indexer *indexer = reading->indexer;
-    const Skill *skill = indexer->c->skills.items[index];
+    const Skill *skill = indexer->library->skills.items[index];
     Document document = {0};
     Reader reader = {.scratch = &worker->scratch,
                      .analyzer = indexer->analyzers[worker->index],
@@ -217,7 +217,7 @@ static void read_skill(Worker *worker, void *context, size_t index) {
 
 void read_documents(Indexer *indexer) {
     Reading reading = {.indexer = indexer};
-    average_fields(indexer->c, reading.average_sizes);
+    average_fields(indexer->library, reading.average_sizes);
     indexer->documents = NEW_ARRAY(indexer->arena, Document, indexer->skill_count);
-    pool_run(indexer->c->pool, indexer->skill_count, read_skill, &reading);
+    pool_run(indexer->run->pool, indexer->skill_count, read_skill, &reading);
 }

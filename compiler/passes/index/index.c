@@ -4,8 +4,8 @@
 #include "compiler/passes/index/indexer.h"
 
 void *indexer_section(Indexer *indexer, Section section, size_t count, size_t size) {
-    char *data = arena_allocate(indexer->c->arena, MAX(count, 1), size);
-    indexer->c->sections[section] = (Slice){data, count * size};
+    char *data = arena_allocate(indexer->run->arena, MAX(count, 1), size);
+    indexer->artifact->sections[section] = (Slice){data, count * size};
     return data;
 }
 
@@ -33,7 +33,7 @@ static void write_header(Indexer *indexer) {
 
 static void make_analyzers(Indexer *indexer) {
     unsigned cache_bits = indexer->skill_count < 256 ? 14 : 18;
-    for (unsigned i = 0; i < pool_size(indexer->c->pool); i++) {
+    for (unsigned i = 0; i < pool_size(indexer->run->pool); i++) {
         indexer->analyzers[i] = analyzer_new(cache_bits);
         if (!indexer->analyzers[i])
             arena_exhausted(indexer->arena);
@@ -41,8 +41,6 @@ static void make_analyzers(Indexer *indexer) {
 }
 
 static void run_steps(Indexer *indexer) {
-    if (!load_model(indexer))
-        return;
     make_analyzers(indexer);
     read_documents(indexer);
     build_lexicon(indexer);
@@ -63,26 +61,26 @@ static bool run_guarded(Indexer *indexer) {
     jmp_buf escape;
     if (setjmp(escape) != 0)
         return false;
-    indexer->arena->escape = indexer->c->arena->escape = &escape;
+    indexer->arena->escape = indexer->run->arena->escape = &escape;
     run_steps(indexer);
     return true;
 }
 
-void build_index(Compilation *c) {
-    unsigned workers = pool_size(c->pool);
-    Indexer indexer = {.c = c, .skill_count = c->skills.count};
-    indexer.analyzers = NEW_ARRAY(c->arena, Analyzer *, workers);
-    indexer.arenas = NEW_ARRAY(c->arena, Arena, workers + 1);
+void build_index(Run *run, Library *library, Artifact *artifact) {
+    unsigned workers = pool_size(run->pool);
+    Indexer indexer = {run, library, artifact, .skill_count = library->skills.count};
+    indexer.analyzers = NEW_ARRAY(run->arena, Analyzer *, workers);
+    indexer.arenas = NEW_ARRAY(run->arena, Arena, workers + 1);
     indexer.arena = &indexer.arenas[workers];
 
-    jmp_buf *outer = c->arena->escape;
+    jmp_buf *outer = run->arena->escape;
     bool finished = run_guarded(&indexer);
-    c->arena->escape = pool_worker(c->pool, 0)->scratch.escape = outer;
+    run->arena->escape = pool_worker(run->pool, 0)->scratch.escape = outer;
     for (unsigned i = 0; i < workers; i++) {
         analyzer_free(indexer.analyzers[i]);
         arena_free(&indexer.arenas[i]);
     }
     arena_free(indexer.arena);
     if (!finished)
-        arena_exhausted(c->arena);
+        arena_exhausted(run->arena);
 }

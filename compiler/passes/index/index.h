@@ -2,12 +2,15 @@
 #ifndef COMPILER_PASSES_INDEX_INDEX_H
 #define COMPILER_PASSES_INDEX_INDEX_H
 
-#include "compiler/driver/compilation.h"
+#include "compiler/model/artifact.h"
+#include "compiler/model/library.h"
+#include "compiler/model/run.h"
 
 /*
  * Runs once skills are selected and numbered, and their declared and stated edges are known. Fills
- * c->sections for each of INDEX_SECTIONS, and may add inferred edges to c->edges, in any order.
+ * the artifact's sections for each of INDEX_SECTIONS, and may add inferred edges to the edges, in
+ * any order.
  */
-void build_index(Compilation *c);
+void build_index(Run *run, Library *library, Artifact *artifact);
 
 #endif

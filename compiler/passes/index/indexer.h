@@ -2,7 +2,9 @@
 #ifndef COMPILER_PASSES_INDEX_INDEXER_H
 #define COMPILER_PASSES_INDEX_INDEXER_H
 
-#include "compiler/driver/compilation.h"
+#include "compiler/model/artifact.h"
+#include "compiler/model/library.h"
+#include "compiler/model/run.h"
 #include "compiler/passes/index/dense.h"
 
 /* A term as one skill uses it. */
@@ -40,7 +42,9 @@ typedef struct {
 } Lexeme;
 
 typedef struct {
-    Compilation *c;
+    Run *run;
+    Library *library;
+    Artifact *artifact;
     Arena *arenas; /* one for each worker and then `arena`; freed when the index is built */
     Arena *arena;  /* for use outside jobs */
     Analyzer **analyzers;
@@ -81,7 +85,6 @@ static inline bool cutoff_admits(Cutoff *cutoff, uint8_t key) {
 }
 
 /* The steps, in order. */
-bool load_model(Indexer *indexer); /* false if the build fails */
 void read_documents(Indexer *indexer);
 void build_lexicon(Indexer *indexer);
 void build_matrix(Indexer *indexer);

@@ -95,7 +95,7 @@ static Sparse transpose(Arena *arena, const Sparse *matrix, uint32_t columns) {
 void build_matrix(Indexer *indexer) {
     Rows rows = {indexer, NEW_ARRAY(indexer->arena, Cell, (size_t)indexer->skill_count * ROW_TERMS),
                  NEW_ARRAY(indexer->arena, uint32_t, indexer->skill_count)};
-    pool_run(indexer->c->pool, indexer->skill_count, pick_row, &rows);
+    pool_run(indexer->run->pool, indexer->skill_count, pick_row, &rows);
     uint32_t columns = number_columns(indexer, &rows);
     indexer->by_skill = compact_rows(indexer, &rows);
     indexer->by_term = transpose(indexer->arena, &indexer->by_skill, columns);

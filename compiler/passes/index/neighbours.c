@@ -60,10 +60,10 @@ static void find_neighbours(Worker *worker, void *context, size_t skill) {
     }
 }
 
-static void add_edge(Compilation *c, Skill *from, Cell neighbour) {
-    PUSH(c->arena, c->edges,
+static void add_edge(Run *run, Library *library, Skill *from, Cell neighbour) {
+    PUSH(run->arena, library->edges,
          (Edge){.from = from,
-                .to = c->skills.items[neighbour.index],
+                .to = library->skills.items[neighbour.index],
                 .verb = VERB_SIMILAR_TO,
                 .origin = ORIGIN_INFERRED,
                 .weight = MIN(neighbour.weight, 1),
@@ -71,14 +71,15 @@ static void add_edge(Compilation *c, Skill *from, Cell neighbour) {
 }
 
 void link_neighbours(Indexer *indexer) {
-    Compilation *c = indexer->c;
+    Run *run = indexer->run;
+    Library *library = indexer->library;
     size_t slots = (size_t)indexer->skill_count * NEIGHBOURS;
-    Search search = {indexer, NEW_ARRAY(indexer->arena, float *, pool_size(c->pool)),
+    Search search = {indexer, NEW_ARRAY(indexer->arena, float *, pool_size(run->pool)),
                      NEW_ARRAY(indexer->arena, Cell, slots)};
-    for (unsigned i = 0; i < pool_size(c->pool); i++)
+    for (unsigned i = 0; i < pool_size(run->pool); i++)
         search.sums[i] = NEW_ARRAY(indexer->arena, float, indexer->skill_count);
-    pool_run(c->pool, indexer->skill_count, find_neighbours, &search);
+    pool_run(run->pool, indexer->skill_count, find_neighbours, &search);
     for (size_t i = 0; i < slots; i++)
         if (search.found[i].weight > 0)
-            add_edge(c, c->skills.items[i / NEIGHBOURS], search.found[i]);
+            add_edge(run, library, library->skills.items[i / NEIGHBOURS], search.found[i]);
 }

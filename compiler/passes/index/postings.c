@@ -99,8 +99,7 @@ void write_postings(Indexer *indexer) {
         size += sizeof(uint16_t) + vector_of(indexer, lexeme).size + cursors[order[i]].offset;
     }
     if (size > MAX_SECTION_SIZE) {
-        compilation_fail(indexer->c, EXIT_BAD_INPUT,
-                         "the search index would be over its 2 GB limit");
+        run_fail(indexer->run, EXIT_BAD_INPUT, "the search index would be over its 2 GB limit");
         return;
     }
     records[count].offset = (uint32_t)size;

@@ -1,5 +1,4 @@
 /* Gives each skill a vector from a pretrained model, and stores that model for queries. */
-#include "compiler/passes/embed/model2vec.h"
 #include "compiler/passes/index/indexer.h"
 #include "compiler/passes/index/weights.h"
 #include "formats/base/simd.h"
@@ -24,25 +23,12 @@ static void embed_skill(Worker *worker, void *context, size_t index) {
     (void)worker;
     const Embedding *embedding = context;
     const Indexer *indexer = embedding->indexer;
-    const Skill *skill = indexer->c->skills.items[index];
+    const Skill *skill = indexer->library->skills.items[index];
     const File *file = skill_entry_file(skill);
     float *sum = dense_row(indexer->embedded, index);
     add_text(&embedding->model, sum, skill->name, EMBEDDED_NAME_WEIGHT);
     add_text(&embedding->model, sum, skill->description, 1);
     add_text(&embedding->model, sum, slice_from(file->text, file->body), EMBEDDED_BODY_WEIGHT);
-}
-
-bool load_model(Indexer *indexer) {
-    Compilation *c = indexer->c;
-    if (!c->options.embed_model) {
-        indexer_section(indexer, SECTION_MODEL, 0, 1);
-        return true;
-    }
-    LoadedModel loaded = model2vec_load(c->arena, c->options.embed_model);
-    if (loaded.error)
-        compilation_fail(c, loaded.status, "%s", loaded.error);
-    c->sections[SECTION_MODEL] = loaded.bytes;
-    return !loaded.error;
 }
 
 /* What all skills have in common tells none from another. A few say little about what that is. */
@@ -58,10 +44,10 @@ static void subtract_mean(Dense vectors) {
 
 void embed_skills(Indexer *indexer) {
     Embedding embedding = {.indexer = indexer};
-    if (!wordpiece_open(&embedding.model, indexer->c->sections[SECTION_MODEL]))
+    if (!wordpiece_open(&embedding.model, indexer->artifact->sections[SECTION_MODEL]))
         return;
     indexer->embedded = dense_new(indexer->arena, indexer->skill_count,
                                   (uint32_t)simd_padded(embedding.model.header.dimensions));
-    pool_run(indexer->c->pool, indexer->skill_count, embed_skill, &embedding);
+    pool_run(indexer->run->pool, indexer->skill_count, embed_skill, &embedding);
     subtract_mean(indexer->embedded);
 }

@@ -31,7 +31,8 @@ void write_profiles(Indexer *indexer) {
     for (uint32_t i = 0; i < count; i++) {
         const Document *document = &indexer->documents[i];
         describe_name(indexer, document, &records[i]);
-        records[i].folder = first_in_folder(indexer->arena, &folders, indexer->c->skills.items[i]);
+        records[i].folder =
+            first_in_folder(indexer->arena, &folders, indexer->library->skills.items[i]);
         records[i + 1].phrases = records[i].phrases + document->phrases.count;
         records[i + 1].spread = records[i].spread + document->spread.count;
     }

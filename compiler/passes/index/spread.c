@@ -28,8 +28,8 @@ static void add_arc(Graph *graph, const Skill *from, const Skill *to, float weig
         graph->starts[from->index]++;
 }
 
-static void add_arcs(Graph *graph, const Compilation *c) {
-    FOR_EACH (Edge, edge, c->edges) {
+static void add_arcs(Graph *graph, const Library *library) {
+    FOR_EACH (Edge, edge, library->edges) {
         add_arc(graph, edge->from, edge->to, edge->weight * flows[edge->verb].forward, edge->verb);
         add_arc(graph, edge->to, edge->from, edge->weight * flows[edge->verb].backward,
                 edge->verb | STEP_BACKWARD);
@@ -64,11 +64,11 @@ static size_t settle_arcs(Arc *out, Arc *arcs, size_t count) {
 static Graph make_graph(Indexer *indexer) {
     uint32_t count = indexer->skill_count;
     Graph graph = {count, NEW_ARRAY(indexer->arena, size_t, count + 1), NULL};
-    add_arcs(&graph, indexer->c);
+    add_arcs(&graph, indexer->library);
     for (uint32_t i = 1; i <= count; i++)
         graph.starts[i] += graph.starts[i - 1];
     graph.arcs = NEW_ARRAY(indexer->arena, Arc, graph.starts[count] + 1);
-    add_arcs(&graph, indexer->c);
+    add_arcs(&graph, indexer->library);
     size_t used = 0;
     for (uint32_t i = 0; i < count; i++) {
         size_t start = graph.starts[i];
@@ -89,7 +89,7 @@ static void spread_from(Worker *worker, void *context, size_t skill) {
 }
 
 void spread_rank(Indexer *indexer) {
-    Pool *pool = indexer->c->pool;
+    Pool *pool = indexer->run->pool;
     Graph graph = make_graph(indexer);
     Spreading spreading = {indexer, NEW_ARRAY(indexer->arena, Pusher *, pool_size(pool))};
     for (unsigned i = 0; i < pool_size(pool); i++)

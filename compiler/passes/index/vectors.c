@@ -56,7 +56,7 @@ void learn_vectors(Indexer *indexer) {
     rank -= rank % DENSE_STEP;
     if (rank == 0) /* so few skills show no pattern that their own words do not */
         return;
-    Pool *pool = indexer->c->pool;
+    Pool *pool = indexer->run->pool;
     Dense skills = dense_new(indexer->arena, indexer->skill_count, rank);
     Dense terms = dense_new(indexer->arena, indexer->by_term.count, rank);
     fill_with_random_signs(skills);

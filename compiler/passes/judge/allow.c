@@ -44,16 +44,16 @@ static Allowance reach_of(const File *file, uint32_t offset) {
     return reach;
 }
 
-static void allow_code(Compilation *c, Allowances *allowances, Allowance reach, Slice name) {
+static void allow_code(Run *run, Allowances *allowances, Allowance reach, Slice name) {
     Place place = place_of(reach.file, name);
-    if (!code_at_place(c->worker, place, name, &reach.code))
+    if (!code_at_place(run->worker, place, name, &reach.code))
         return;
     if (code_is_fatal(reach.code))
-        report(c->worker, CODE_UNKNOWN_CODE, place,
+        report(run->worker, CODE_UNKNOWN_CODE, place,
                "'%s' cannot be allowed: a skill with that fault cannot be read",
                codes[reach.code].name);
     else
-        PUSH(c->arena, allowances->list, reach);
+        PUSH(run->arena, allowances->list, reach);
 }
 
 /* After the codes, a reason may follow. */
@@ -61,23 +61,23 @@ static bool is_code(Slice word) {
     return word.size && !is_one_of(word.data[0], "-(#") && is_ascii(word.data[0]);
 }
 
-static void take_directive(Compilation *c, Allowances *allowances, const File *file,
+static void take_directive(Run *run, Allowances *allowances, const File *file,
                            Directive directive) {
     Slice verb = take_listed(&directive.words), name = take_listed(&directive.words);
     Place place = place_of(file, directive.whole);
     if (!slice_is_any(verb, "allow allow-file") || !is_code(name)) {
-        add_help(c->worker,
-                 report(c->worker, CODE_UNKNOWN_CODE, place, "this comment has no effect"),
+        add_help(run->worker,
+                 report(run->worker, CODE_UNKNOWN_CODE, place, "this comment has no effect"),
                  "write <!-- skillc: allow CODE --> or <!-- skillc: allow-file CODE -->");
         return;
     }
     Allowance reach = slice_is_any(verb, "allow") ? reach_of(file, place.start)
                                                   : (Allowance){file, .end = UINT32_MAX};
     for (; is_code(name); name = take_listed(&directive.words))
-        allow_code(c, allowances, reach, name);
+        allow_code(run, allowances, reach, name);
 }
 
-static void gather_from(Compilation *c, Allowances *allowances, const File *file) {
+static void gather_from(Run *run, Allowances *allowances, const File *file) {
     FOR_EACH (const Mark, mark, file->markdown.marks) {
         if (mark->type != MARK_HTML)
             continue;
@@ -85,7 +85,7 @@ static void gather_from(Compilation *c, Allowances *allowances, const File *file
         for (Slice rest = slice_range(file->text, mark->start, mark->end);
              directive_next(&rest, &directive);)
             if (!directive.is_annotation)
-                take_directive(c, allowances, file, directive);
+                take_directive(run, allowances, file, directive);
     }
 }
 
@@ -112,11 +112,11 @@ static void merge_overlapping(Allowances *allowances) {
     allowances->list.count = kept ? (uint32_t)(kept - allowances->list.items) + 1 : 0;
 }
 
-Allowances *gather_allowances(Compilation *c) {
-    Allowances *allowances = NEW(c->arena, Allowances);
-    FOR_EACH (File *, file, c->files)
+Allowances *gather_allowances(Run *run, const Library *library) {
+    Allowances *allowances = NEW(run->arena, Allowances);
+    FOR_EACH (File *, file, library->files)
         if ((*file)->markdown.blocks.count)
-            gather_from(c, allowances, *file);
+            gather_from(run, allowances, *file);
     SORT(allowances->list, compare_starts);
     merge_overlapping(allowances);
     return allowances;

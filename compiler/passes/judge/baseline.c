@@ -1,7 +1,7 @@
 #include "compiler/passes/judge/baseline.h"
 
-#include "compiler/passes/source/source.h"
 #include "compiler/support/disk.h"
+#include "compiler/support/path.h"
 #include "compiler/syntax/encoding.h"
 #include "formats/base/hash.h"
 #include "formats/text/utf8.h"
@@ -101,44 +101,48 @@ static const char *take_entries(Baseline *baseline, json_t *document) {
     return NULL;
 }
 
-static void parse_baseline(Compilation *c, const char *path, Slice bytes) {
-    Slice text = decode_text(c->arena, bytes);
-    c->diagnostics.baseline = NEW(c->arena, Baseline);
-    c->diagnostics.baseline->arena = c->arena;
+static void parse_baseline(Run *run, Diagnostics *diagnostics, const char *path, Slice bytes) {
+    Slice text = decode_text(run->arena, bytes);
+    diagnostics->baseline = NEW(run->arena, Baseline);
+    diagnostics->baseline->arena = run->arena;
     json_error_t error;
     json_t *document = json_loadb(text.data, text.size, 0, &error);
-    const char *fault = document ? take_entries(c->diagnostics.baseline, document)
-                                 : arena_format(c->arena, "line %d: %s", error.line, error.text);
+    const char *fault = document ? take_entries(diagnostics->baseline, document)
+                                 : arena_format(run->arena, "line %d: %s", error.line, error.text);
     json_decref(document);
     if (fault)
-        compilation_fail(
-            c, EXIT_BAD_INPUT,
-            "cannot use the baseline %s: %s; `skillc check --write-baseline` makes one", path,
-            fault);
+        run_fail(run, EXIT_BAD_INPUT,
+                 "cannot use the baseline %s: %s; `skillc check --write-baseline` makes one", path,
+                 fault);
 }
 
-static Reading read_from_disk(Arena *arena, const char *path) {
-    Reading reading = {0};
-    int error = read_file(arena, path, MAX_BASELINE_SIZE, &reading.bytes);
+static Content read_from_disk(Arena *arena, const char *path) {
+    Content content = {0};
+    int error = read_file(arena, path, MAX_BASELINE_SIZE, &content.bytes);
     if (error)
-        return (Reading){error == EFBIG ? READ_TOO_LARGE : READ_FAILED, .cause = strerror(error)};
-    return reading;
+        return (Content){error == EFBIG ? READ_TOO_LARGE : READ_FAILED, .cause = strerror(error)};
+    return content;
 }
 
-void load_baseline(Compilation *c) {
-    const char *given = c->options.overrides.baseline;
-    const char *path = given ? given : c->config.baseline_path;
+void load_baseline(Run *run, const Library *library, Diagnostics *diagnostics) {
+    const char *given = run->options.overrides.baseline;
+    const char *path = given ? given : library->config.baseline_path;
     if (!path || !*path)
         return;
-    Reading reading = given ? read_from_disk(c->arena, path)
-                            : source_read_path(&c->tree, c->arena, path, MAX_BASELINE_SIZE);
-    if (reading.outcome == READ_OK)
-        parse_baseline(c, path, reading.bytes);
-    else if (reading.outcome == READ_TOO_LARGE)
-        compilation_fail(c, EXIT_BAD_INPUT, "the baseline %s is larger than %u MiB", path,
-                         MAX_BASELINE_SIZE >> 20);
+    const char *on_disk = given ? real_path(run->arena, given) : NULL;
+    if (!given && library->tree.root_path)
+        on_disk = path_join(run->arena, slice_of(library->tree.root_path), slice_of(path));
+    if (on_disk)
+        run_watch(run, on_disk);
+    Content content = given ? read_from_disk(run->arena, path)
+                            : source_read_path(&library->tree, run->arena, path, MAX_BASELINE_SIZE);
+    if (content.outcome == READ_OK)
+        parse_baseline(run, diagnostics, path, content.bytes);
+    else if (content.outcome == READ_TOO_LARGE)
+        run_fail(run, EXIT_BAD_INPUT, "the baseline %s is larger than %u MiB", path,
+                 MAX_BASELINE_SIZE >> 20);
     else
-        compilation_fail(c, EXIT_IO, "cannot read the baseline %s: %s", path, reading.cause);
+        run_fail(run, EXIT_IO, "cannot read the baseline %s: %s", path, content.cause);
 }
 
 static const char *entry_line(Arena *arena, const Diagnostic *diagnostic) {
@@ -157,12 +161,12 @@ static int compare_lines(const void *a, const void *b) {
 }
 
 /* Sorted as text, so that moving lines in a skill does not reorder the file. */
-Slice baseline_text(Compilation *c) {
+Slice baseline_text(Run *run, Diagnostics *diagnostics) {
     ARRAY(const char *) lines = {0};
-    FOR_EACH (Diagnostic *, diagnostic, c->diagnostics.list)
-        PUSH(c->arena, lines, entry_line(c->arena, *diagnostic));
+    FOR_EACH (Diagnostic *, diagnostic, diagnostics->list)
+        PUSH(run->arena, lines, entry_line(run->arena, *diagnostic));
     SORT(lines, compare_lines);
-    Buffer out = arena_buffer(c->arena);
+    Buffer out = arena_buffer(run->arena);
     buffer_format(&out, "{\"version\":%d,\"findings\":[", BASELINE_VERSION);
     for (uint32_t i = 0; i < lines.count; i++)
         buffer_format(&out, "%s\n%s", i ? "," : "", lines.items[i]);

@@ -2,7 +2,9 @@
 #ifndef COMPILER_PASSES_JUDGE_BASELINE_H
 #define COMPILER_PASSES_JUDGE_BASELINE_H
 
-#include "compiler/driver/compilation.h"
+#include "compiler/model/diagnostic.h"
+#include "compiler/model/library.h"
+#include "compiler/model/run.h"
 
 typedef struct Baseline Baseline;
 
@@ -14,13 +16,13 @@ typedef enum {
     MATCH_COUNT
 } Match;
 
-/* Sets c->diagnostics.baseline from the file that the options or skillc.yaml name, if any. */
-void load_baseline(Compilation *c);
+/* Sets the baseline from the file that the options or skillc.yaml name, if any. */
+void load_baseline(Run *run, const Library *library, Diagnostics *diagnostics);
 
 /* Uses up an entry that matches the finding, if there is one left. */
 bool baseline_take(Baseline *baseline, const Diagnostic *diagnostic, Match match);
 
 /* The baseline of the settled diagnostics: JSON, with one finding on each line. */
-Slice baseline_text(Compilation *c);
+Slice baseline_text(Run *run, Diagnostics *diagnostics);
 
 #endif

@@ -27,18 +27,18 @@ static uint64_t hash_opening(const Atom *atom) {
            hash_bytes(words.data, words.size);
 }
 
-void mark_boilerplate(Compilation *c) {
+void mark_boilerplate(Arena *arena, const Library *library) {
     ARRAY(Opening) openings = {0};
-    FOR_EACH (Skill *, skill, c->skills)
+    FOR_EACH (Skill *, skill, library->skills)
         FOR_EACH (Atom, atom, skill_entry_file(*skill)->atoms)
             if (opens_with_prose(atom))
-                PUSH(c->arena, openings, (Opening){hash_opening(atom), atom});
+                PUSH(arena, openings, (Opening){hash_opening(atom), atom});
     Map first_with = {0};
-    Users *users = NEW_ARRAY(c->arena, Users, openings.count);
-    uint32_t *firsts = NEW_ARRAY(c->arena, uint32_t, openings.count);
+    Users *users = NEW_ARRAY(arena, Users, openings.count);
+    uint32_t *firsts = NEW_ARRAY(arena, uint32_t, openings.count);
     for (uint32_t i = 0; i < openings.count; i++) {
         const Opening *opening = &openings.items[i];
-        uint32_t *first = map_at(c->arena, &first_with,
+        uint32_t *first = map_at(arena, &first_with,
                                  (Slice){(const char *)&opening->opening, sizeof opening->opening});
         firsts[i] = *first = MIN(*first, i);
         users[*first].count += users[*first].last != opening->atom->file->skill;

@@ -36,10 +36,3 @@ void lower_file(Worker *worker, File *file) {
     infer_kinds(worker, file);
 }
 
-void lower_for_command(const Compilation *c, Worker *worker, File *file) {
-    lower_file(worker, file);
-    if (c->options.overrides.only_reports)
-        return;
-    mark_counterexamples(file);
-    project_atoms(file);
-}

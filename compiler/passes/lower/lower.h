@@ -2,14 +2,12 @@
 #ifndef COMPILER_PASSES_LOWER_LOWER_H
 #define COMPILER_PASSES_LOWER_LOWER_H
 
-#include "compiler/driver/compilation.h"
+#include "compiler/model/diagnostic.h"
+#include "compiler/model/library.h"
 #include "compiler/passes/lower/wording.h"
 
-/* Lowers a file, and projects its atoms unless the command only reports. */
-FileJob lower_for_command;
-
 /* Flags the atoms that a template has put into many skills. */
-void mark_boilerplate(Compilation *c);
+void mark_boilerplate(Arena *arena, const Library *library);
 
 /* The steps for one file, in order. */
 void lower_file(Worker *worker, File *file);

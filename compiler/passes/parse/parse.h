@@ -1,13 +1,16 @@
-/* Reads and parses each file of each skill. */
+/* Gives a Markdown file its text, frontmatter and structure. */
 #ifndef COMPILER_PASSES_PARSE_PARSE_H
 #define COMPILER_PASSES_PARSE_PARSE_H
 
-#include "compiler/driver/compilation.h"
+#include "compiler/model/diagnostic.h"
 
-/* Also takes in the files outside any skill that a skill links to. Each file goes on to `next`. */
-void parse_files(Compilation *c, FileJob *next);
+/* Takes a file that has been read; any other than Markdown is left as it is. */
+void parse_file(Worker *worker, File *file);
 
-/* For a Markdown file whose `bytes` are set: its text, frontmatter and structure. */
-void parse_markdown_file(Worker *worker, File *file);
+/* Two of its steps. */
+void check_encoding(Worker *worker, const File *file);
+
+/* Sets where the file's body begins; for a SKILL.md, also what its skill says about itself. */
+void parse_frontmatter(Worker *worker, File *file);
 
 #endif

@@ -1,5 +1,5 @@
 /* Edges that annotations declare. A target is [SKILL][:FILE][#fragment]. */
-#include "compiler/passes/resolve/names.h"
+#include "compiler/model/names.h"
 #include "compiler/passes/resolve/resolve.h"
 #include "compiler/syntax/anchors.h"
 #include "formats/artifact/ids.h"
@@ -8,7 +8,8 @@
 #define MAX_SUGGESTION_SLOTS 2048
 
 typedef struct {
-    Compilation *c;
+    Run *run;
+    Library *library;
     Map *fragments; /* for each file, once needed: to offsets */
 } Resolver;
 
@@ -19,7 +20,7 @@ static Slice decoded(Arena *arena, Slice text) {
 }
 
 static const Map *fragments_of(Resolver *r, const File *file) {
-    Arena *arena = r->c->arena;
+    Arena *arena = r->run->arena;
     Map *fragments = &r->fragments[file->index];
     if (fragments->count || !file_is_markdown(file))
         return fragments;
@@ -37,7 +38,7 @@ static Atom *find_atom(Resolver *r, const File *file, Slice fragment, Place plac
     uint32_t offset = map_get(fragments, fragment);
     if (offset != NONE)
         return file_atom_at(file, offset);
-    Worker *worker = r->c->worker;
+    Worker *worker = r->run->worker;
     Diagnostic *diagnostic = report(worker, CODE_UNKNOWN_TARGET, place, "%s has no atom '#%.*s'",
                                     file->path, SLICE_ARGS(fragment));
     Guess guess = guess_begin(fragment);
@@ -52,34 +53,36 @@ static Atom *find_atom(Resolver *r, const File *file, Slice fragment, Place plac
 }
 
 /* `a:b` is a file of the skill a if it has one, and else the skill b of the plugin a. */
-static IdParts split_target(const Compilation *c, const Skill *from, Slice target) {
+static IdParts split_target(const Run *run, const Library *library, const Skill *from,
+                            Slice target) {
     IdParts parts = id_split(target);
     if (!parts.skill.size || !parts.file.size)
         return parts;
-    const Skill *skill = resolve_name(c, from, decoded(c->arena, parts.skill)).skill;
-    if (skill && skill_find_file(skill, decoded(c->arena, parts.file)))
+    const Skill *skill = resolve_name(library, from, decoded(run->arena, parts.skill)).skill;
+    if (skill && skill_find_file(skill, decoded(run->arena, parts.file)))
         return parts;
     IdParts inner = id_split(slice_from(target, parts.skill.size + 1));
     inner.skill = slice_range(target, 0, parts.skill.size + 1 + inner.skill.size);
-    return resolve_name(c, from, inner.skill).skill ? inner : parts;
+    return resolve_name(library, from, inner.skill).skill ? inner : parts;
 }
 
 static bool resolve_target(Resolver *r, File *file, Edge *edge) {
-    Compilation *c = r->c;
-    IdParts parts = split_target(c, file->skill, place_text(edge->place));
+    Run *run = r->run;
+    Library *library = r->library;
+    IdParts parts = split_target(run, library, file->skill, place_text(edge->place));
     edge->to = file->skill;
     if (parts.skill.size) {
-        edge->to = resolve_declared_name(c, c->worker, edge->place, decoded(c->arena, parts.skill),
-                                         CODE_UNKNOWN_TARGET);
+        edge->to = resolve_declared_name(library, run->worker, edge->place,
+                                         decoded(run->arena, parts.skill), CODE_UNKNOWN_TARGET);
         if (!edge->to || (!parts.file.data && !parts.fragment.data))
             return edge->to != NULL;
         file = skill_entry_file(edge->to);
     }
     if (parts.file.data)
-        file = skill_find_file(edge->to, decoded(c->arena, parts.file));
+        file = skill_find_file(edge->to, decoded(run->arena, parts.file));
     if (!file) {
-        add_help(c->worker,
-                 report(c->worker, CODE_UNKNOWN_TARGET, edge->place,
+        add_help(run->worker,
+                 report(run->worker, CODE_UNKNOWN_TARGET, edge->place,
                         "the skill %s has no file '%.*s'", edge->to->path, SLICE_ARGS(parts.file)),
                  "write the file's path from that skill's folder");
         return false;
@@ -89,13 +92,13 @@ static bool resolve_target(Resolver *r, File *file, Edge *edge) {
     while (!edge->to_atom->blocks.count && edge->to_atom < &LAST(file->atoms))
         edge->to_atom++;
     if (parts.fragment.data)
-        edge->to_atom = find_atom(r, file, decoded(c->arena, parts.fragment), edge->place);
+        edge->to_atom = find_atom(r, file, decoded(run->arena, parts.fragment), edge->place);
     return edge->to_atom != NULL;
 }
 
-void resolve_annotations(Compilation *c) {
-    Resolver resolver = {c, NEW_ARRAY(c->arena, Map, c->files.count)};
-    FOR_EACH (File *, each, c->files) {
+void resolve_annotations(Run *run, Library *library) {
+    Resolver resolver = {run, library, NEW_ARRAY(run->arena, Map, library->files.count)};
+    FOR_EACH (File *, each, library->files) {
         File *file = *each;
         FOR_EACH (const Declaration, declaration, file->declarations) {
             Edge edge = {.from = file->skill,
@@ -105,7 +108,7 @@ void resolve_annotations(Compilation *c) {
                          .weight = 1,
                          .place = declaration->target};
             if (resolve_target(&resolver, file, &edge))
-                PUSH(c->arena, c->edges, edge);
+                PUSH(run->arena, library->edges, edge);
         }
     }
 }

@@ -1,5 +1,5 @@
 /* Edges that a skill declares in its frontmatter. */
-#include "compiler/passes/resolve/names.h"
+#include "compiler/model/names.h"
 #include "compiler/passes/resolve/resolve.h"
 #include "formats/text/directives.h"
 #include "runtime/host/spelling.h"
@@ -20,7 +20,8 @@ static const ForeignKey foreign_keys[] = {
 };
 
 typedef struct {
-    Compilation *c;
+    Run *run;
+    Library *library;
     Skill *skill;
     Verb verb;
     bool is_foreign;
@@ -38,13 +39,14 @@ static Place place_in(const File *file, const YamlNode *scalar, Slice name) {
 }
 
 static void declare(const Declaring *d, const YamlNode *scalar, Slice name) {
-    Compilation *c = d->c;
+    Run *run = d->run;
+    Library *library = d->library;
     Place place = place_in(skill_entry_file(d->skill), scalar, name);
-    if (d->is_guess && resolve_name(c, d->skill, name).rival)
+    if (d->is_guess && resolve_name(library, d->skill, name).rival)
         return;
-    Skill *target = resolve_declared_name(c, c->worker, place, name, d->unknown);
+    Skill *target = resolve_declared_name(library, run->worker, place, name, d->unknown);
     if (target && !(target == d->skill && d->is_foreign))
-        PUSH(c->arena, c->edges,
+        PUSH(run->arena, library->edges,
              (Edge){.from = d->skill,
                     .to = target,
                     .verb = d->verb,
@@ -68,7 +70,7 @@ static bool is_sentence(const Declaring *d, Slice text) {
         Slice rest = slice_take(&items, ',');
         size_t words = 0, strangers = 0;
         for (Slice word; (word = take_listed(&rest)).size; words++)
-            strangers += !is_name_like(word) || (!resolve_name(d->c, d->skill, word).skill &&
+            strangers += !is_name_like(word) || (!resolve_name(d->library, d->skill, word).skill &&
                                                  slice_find_byte(word, '-') == word.size);
         if (words > 1 && strangers)
             return true;
@@ -78,7 +80,7 @@ static bool is_sentence(const Declaring *d, Slice text) {
 
 static void declare_scalar(const Declaring *d, const YamlNode *scalar) {
     Slice rest = slice_trim(yaml_text(scalar));
-    if (rest.size && resolve_name(d->c, d->skill, rest).skill) { /* a name may hold spaces */
+    if (rest.size && resolve_name(d->library, d->skill, rest).skill) { /* a name may hold spaces */
         declare(d, scalar, rest);
         return;
     }
@@ -96,17 +98,17 @@ static void declare_all(const Declaring *d, const YamlNode *value) {
         declare_scalar(d, value);
 }
 
-static bool names_skill(const Compilation *c, const Skill *from, const YamlNode *value) {
+static bool names_skill(const Library *library, const Skill *from, const YamlNode *value) {
     Slice rest = yaml_text(value->type == YAML_LIST ? value->first : value);
     Slice name = take_listed(&rest);
-    const Skill *skill = name.size ? resolve_name(c, from, name).skill : NULL;
+    const Skill *skill = name.size ? resolve_name(library, from, name).skill : NULL;
     return skill && skill != from;
 }
 
 /* Any key may stand under `metadata`, so only one that names skills is taken for a slip. */
-static void check_spelling(Compilation *c, const Skill *skill, const YamlNode *value) {
+static void check_spelling(Run *run, Library *library, const Skill *skill, const YamlNode *value) {
     Slice key = value->key->text;
-    if (!names_skill(c, skill, value))
+    if (!names_skill(library, skill, value))
         return;
     Guess guess = guess_begin(key);
     for (unsigned verb = 0; verb < VERB_COUNT; verb++)
@@ -115,28 +117,29 @@ static void check_spelling(Compilation *c, const Skill *skill, const YamlNode *v
     if (!guess.best.size || slice_equal(guess.best, key))
         return;
     Place place = {skill_entry_file(skill), value->key->start, value->key->end};
-    add_help(c->worker,
-             report(c->worker, CODE_UNKNOWN_DEPENDENCY, place,
+    add_help(run->worker,
+             report(run->worker, CODE_UNKNOWN_DEPENDENCY, place,
                     "'%.*s' is not a verb, so it makes no edge", SLICE_ARGS(key)),
              "did you mean '%.*s'?", SLICE_ARGS(guess.best));
 }
 
-static void resolve_skill(Compilation *c, Skill *skill) {
+static void resolve_skill(Run *run, Library *library, Skill *skill) {
     const YamlNode *metadata = yaml_child(skill->frontmatter, "metadata");
     for (const YamlNode *value = metadata && metadata->type == YAML_MAP ? metadata->first : NULL;
          value; value = value->next) {
         Verb verb = verb_from_name(value->key->text);
         /* The one form that is ours, and so is checked strictly, is a string. */
         bool is_ours = value->type == YAML_SCALAR;
-        Declaring d = {c, skill, verb, !is_ours,
-                       .unknown = is_ours ? CODE_UNKNOWN_TARGET : CODE_COUNT};
+        Declaring d = {run,  library,  skill,
+                       verb, !is_ours, .unknown = is_ours ? CODE_UNKNOWN_TARGET : CODE_COUNT};
         if (verb != VERB_COUNT)
             declare_all(&d, value);
         else
-            check_spelling(c, skill, value);
+            check_spelling(run, library, skill, value);
     }
     for (const ForeignKey *key = foreign_keys; key < foreign_keys + COUNT_OF(foreign_keys); key++) {
-        Declaring d = {c,
+        Declaring d = {run,
+                       library,
                        skill,
                        key->verb,
                        true,
@@ -148,18 +151,18 @@ static void resolve_skill(Compilation *c, Skill *skill) {
     }
 }
 
-static void resolve_successor(Compilation *c, Skill *skill) {
+static void resolve_successor(Run *run, Library *library, Skill *skill) {
     const YamlNode *value = yaml_descend(skill->frontmatter, "metadata.replaced-by");
     Slice name = slice_trim(yaml_text(value));
     if (name.size)
-        skill->successor =
-            resolve_declared_name(c, c->worker, place_in(skill_entry_file(skill), value, name),
-                                  name, CODE_UNKNOWN_TARGET);
+        skill->successor = resolve_declared_name(library, run->worker,
+                                                 place_in(skill_entry_file(skill), value, name),
+                                                 name, CODE_UNKNOWN_TARGET);
 }
 
-void resolve_frontmatter(Compilation *c) {
-    FOR_EACH (Skill *, skill, c->skills) {
-        resolve_skill(c, *skill);
-        resolve_successor(c, *skill);
+void resolve_frontmatter(Run *run, Library *library) {
+    FOR_EACH (Skill *, skill, library->skills) {
+        resolve_skill(run, library, *skill);
+        resolve_successor(run, library, *skill);
     }
 }

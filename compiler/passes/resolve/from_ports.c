@@ -10,7 +10,7 @@ typedef ARRAY(Slice) Ports;
 typedef ARRAY(Skill *) Suppliers;
 
 typedef struct {
-    Compilation *c;
+    Run *run;
     Map by_output; /* to indexes in `suppliers` */
     ARRAY(Suppliers) suppliers;
 } Matcher;
@@ -52,7 +52,7 @@ static Ports ports_of(Arena *arena, const Skill *skill, const char *key) {
 }
 
 static void add_supplier(Matcher *m, Slice output, Skill *skill) {
-    Arena *arena = m->c->arena;
+    Arena *arena = m->run->arena;
     uint32_t *index = map_at(arena, &m->by_output, output);
     if (*index == NONE) {
         *index = m->suppliers.count;
@@ -64,14 +64,14 @@ static void add_supplier(Matcher *m, Slice output, Skill *skill) {
 }
 
 /* Suppliers are in the order of their paths, so the nearest stand around the consumer's place. */
-static void supply(Compilation *c, const Suppliers *suppliers, Skill *consumer) {
+static void supply(Run *run, Library *library, const Suppliers *suppliers, Skill *consumer) {
     uint32_t first = 0;
     while (first + MAX_SUPPLIERS < suppliers->count &&
            suppliers->items[first + MAX_SUPPLIERS / 2]->index < consumer->index)
         first++;
     for (uint32_t i = first; i < MIN(first + MAX_SUPPLIERS, suppliers->count); i++)
         if (suppliers->items[i] != consumer)
-            PUSH(c->arena, c->edges,
+            PUSH(run->arena, library->edges,
                  (Edge){.from = suppliers->items[i],
                         .to = consumer,
                         .verb = VERB_SUPPLIES_TO,
@@ -80,19 +80,19 @@ static void supply(Compilation *c, const Suppliers *suppliers, Skill *consumer) 
                         .place = {.file = skill_entry_file(suppliers->items[i])}});
 }
 
-void resolve_ports(Compilation *c) {
-    Matcher m = {.c = c};
-    FOR_EACH (Skill *, skill, c->skills) {
-        Ports outputs = ports_of(c->arena, *skill, "outputs");
+void resolve_ports(Run *run, Library *library) {
+    Matcher m = {.run = run};
+    FOR_EACH (Skill *, skill, library->skills) {
+        Ports outputs = ports_of(run->arena, *skill, "outputs");
         FOR_EACH (const Slice, output, outputs)
             add_supplier(&m, *output, *skill);
     }
-    FOR_EACH (Skill *, skill, c->skills) {
-        Ports inputs = ports_of(c->arena, *skill, "inputs");
+    FOR_EACH (Skill *, skill, library->skills) {
+        Ports inputs = ports_of(run->arena, *skill, "inputs");
         FOR_EACH (const Slice, input, inputs) {
             uint32_t index = map_get(&m.by_output, *input);
             if (index < m.suppliers.count && m.suppliers.items[index].count <= COMMON_OUTPUT)
-                supply(c, &m.suppliers.items[index], *skill);
+                supply(run, library, &m.suppliers.items[index], *skill);
         }
     }
 }

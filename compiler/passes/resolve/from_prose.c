@@ -1,5 +1,5 @@
 /* Edges that a skill states in plain prose. */
-#include "compiler/passes/resolve/names.h"
+#include "compiler/model/names.h"
 #include "compiler/passes/resolve/passages.h"
 #include "compiler/passes/resolve/resolve.h"
 #include "compiler/passes/resolve/tokens.h"
@@ -31,21 +31,22 @@ static const struct {
 typedef ARRAY(Edge) Edges;
 
 typedef struct {
-    const Compilation *c;
+    const Library *library;
     const Grammar *grammar;
     Edges *stated; /* for each skill */
-} Stating;
+    bool only_entry_files;
+} ProsePass;
 
 /* One skill's prose, as it is read. */
 typedef struct {
-    const Compilation *c;
+    const Library *library;
     const Grammar *grammar;
     Worker *worker;
     const File *file;
     Edges edges;
     Leads leads; /* those of the file that lie ahead */
     Map missing; /* names that have been reported */
-} Listener;
+} ProseReader;
 
 /* Moves through a row's cells, and the header's in step. */
 typedef struct {
@@ -66,18 +67,18 @@ static Slice column_label(Column *column, const Mention *mention) {
 }
 
 /* Adds what a label further out says. */
-static Reading under_label(Listener *l, Reading reading, Slice label) {
+static Reading under_label(ProseReader *reader, Reading reading, Slice label) {
     if (reading.sense)
         return reading;
-    Reading outer = label_reading(l->grammar, &l->worker->scratch, label);
+    Reading outer = label_reading(reader->grammar, &reader->worker->scratch, label);
     return (Reading){outer.sense, reading.is_conditional || outer.is_conditional,
                      reading.speaks_of_programs || outer.speaks_of_programs};
 }
 
-static Reading read_labels(Listener *l, const Passage *passage) {
+static Reading read_labels(ProseReader *reader, const Passage *passage) {
     Reading reading = {0};
     for (unsigned i = 0; i < MIN(passage->label_count, LABELS_HEEDED); i++)
-        reading = under_label(l, reading, passage->labels[passage->label_count - 1 - i].text);
+        reading = under_label(reader, reading, passage->labels[passage->label_count - 1 - i].text);
     return reading;
 }
 
@@ -101,53 +102,55 @@ static Sense combine(Reading reading, Sense label) {
 }
 
 /* A guess at what a word means must not bind an agent. */
-static bool may_bind(const Listener *l, const Mention *mention, Reading reading) {
-    if (!file_is_entry(l->file))
+static bool may_bind(const ProseReader *reader, const Mention *mention, Reading reading) {
+    if (!file_is_entry(reader->file))
         return false;
     if (mention->form == FORM_CERTAIN)
         return true;
     if (reading.speaks_of_programs)
         return false;
-    return binds(reading.sense) || (mention->form != FORM_BARE &&
-                                    mention_certainty(mention, l->file->skill) >= LEAST_TO_OBLIGE);
+    return binds(reading.sense) ||
+           (mention->form != FORM_BARE &&
+            mention_certainty(mention, reader->file->skill) >= LEAST_TO_OBLIGE);
 }
 
-static void report_missing(Listener *l, const Mention *mention) {
-    uint32_t *seen = map_at(&l->worker->scratch, &l->missing, mention->name);
+static void report_missing(ProseReader *reader, const Mention *mention) {
+    uint32_t *seen = map_at(&reader->worker->scratch, &reader->missing, mention->name);
     if (*seen != NONE)
         return;
     *seen = 0;
-    Diagnostic *diagnostic = report(l->worker, CODE_MISSING_SKILL, place_of(l->file, mention->name),
-                                    "this calls for the skill '%.*s', which is not in the library",
-                                    SLICE_ARGS(mention->name));
-    help_find_skill(l->c, l->worker, diagnostic, mention->name);
+    Diagnostic *diagnostic = report(
+        reader->worker, CODE_MISSING_SKILL, place_of(reader->file, mention->name),
+        "this calls for the skill '%.*s', which is not in the library", SLICE_ARGS(mention->name));
+    help_find_skill(reader->library, reader->worker, diagnostic, mention->name);
 }
 
-static void state(Listener *l, const Mention *mention, Sense sense) {
-    Skill *speaker = l->file->skill;
-    float weight = meanings[sense].weight * (file_is_entry(l->file) ? 1 : REFERENCE_WEIGHT);
-    float certainty = mention_certainty(mention, speaker);
+static void add_stated_edge(ProseReader *reader, const Mention *mention, Sense sense) {
+    Skill *source = reader->file->skill;
+    float weight = meanings[sense].weight * (file_is_entry(reader->file) ? 1 : REFERENCE_WEIGHT);
+    float certainty = mention_certainty(mention, source);
     bool is_reversed = meanings[sense].is_reversed;
-    PUSH(&l->worker->scratch, l->edges,
-         (Edge){.from = is_reversed ? mention->skill : speaker,
-                .to = is_reversed ? speaker : mention->skill,
+    PUSH(&reader->worker->scratch, reader->edges,
+         (Edge){.from = is_reversed ? mention->skill : source,
+                .to = is_reversed ? source : mention->skill,
                 .verb = meanings[sense].verb,
                 .origin = ORIGIN_STATED,
                 .weight = weight * (binds(sense) ? (1 + certainty) / 2 : certainty),
-                .place = place_of(l->file, mention->written)});
+                .place = place_of(reader->file, mention->written)});
 }
 
-static void hear_mention(Listener *l, const Mention *mention, Reading reading, Reading label) {
+static void read_mention(ProseReader *reader, const Mention *mention, Reading reading,
+                         Reading label) {
     reading.is_conditional |= label.is_conditional;
     reading.speaks_of_programs |= label.speaks_of_programs;
     Sense sense = combine(reading, label.sense);
-    if (binds(sense) && !may_bind(l, mention, reading))
+    if (binds(sense) && !may_bind(reader, mention, reading))
         sense = SENSE_RELATED;
     if (mention->skill)
-        state(l, mention, sense);
-    else if (file_is_entry(l->file) && (meanings[sense].verb == VERB_REQUIRES ||
-                                        (sense == SENSE_INVOKED && mention->is_set_off)))
-        report_missing(l, mention);
+        add_stated_edge(reader, mention, sense);
+    else if (file_is_entry(reader->file) && (meanings[sense].verb == VERB_REQUIRES ||
+                                             (sense == SENSE_INVOKED && mention->is_set_off)))
+        report_missing(reader, mention);
 }
 
 static bool is_announced(const Passage *passage) {
@@ -158,64 +161,68 @@ static bool is_announced(const Passage *passage) {
     return passage->label_count && passage->labels[passage->label_count - 1].announces_skills;
 }
 
-static void hear_passage(Listener *l, const Passage *passage) {
-    Arena *scratch = &l->worker->scratch;
-    Mentions mentions = find_mentions(l->c, scratch, l->file, passage->text, is_announced(passage));
-    if (!names_another(&mentions, l->file->skill))
+static void read_passage(ProseReader *reader, const Passage *passage) {
+    Arena *scratch = &reader->worker->scratch;
+    Mentions mentions =
+        find_mentions(reader->library, scratch, reader->file, passage->text, is_announced(passage));
+    if (!names_another(&mentions, reader->file->skill))
         return;
-    Tokens tokens = tokenise(l->grammar, scratch, passage->text, &mentions, l->file->skill);
-    Reading label = read_labels(l, passage);
+    Tokens tokens =
+        tokenise(reader->grammar, scratch, passage->text, &mentions, reader->file->skill);
+    Reading label = read_labels(reader, passage);
     Column column = {passage->text, passage->table_header};
     FOR_EACH (const Mention, mention, mentions) {
-        if (mention->skill == l->file->skill)
+        if (mention->skill == reader->file->skill)
             continue;
-        Reading of_column = label_reading(l->grammar, scratch, column_label(&column, mention));
-        hear_mention(l, mention, read_sentence(l->grammar, &tokens, mention->token),
+        Reading of_column = label_reading(reader->grammar, scratch, column_label(&column, mention));
+        read_mention(reader, mention, read_sentence(reader->grammar, &tokens, mention->token),
                      of_column.sense && label.sense != SENSE_DISMISSED ? of_column : label);
     }
 }
 
-static void hear_if_promising(void *context, const Passage *passage) {
-    Listener *l = context;
-    Place place = place_of(l->file, passage->text);
-    for (; l->leads.count && *l->leads.items < place.start; l->leads.count--)
-        l->leads.items++;
-    if ((l->leads.count && *l->leads.items < place.end) || is_announced(passage))
-        hear_passage(l, passage);
+static void read_if_promising(void *context, const Passage *passage) {
+    ProseReader *reader = context;
+    Place place = place_of(reader->file, passage->text);
+    for (; reader->leads.count && *reader->leads.items < place.start; reader->leads.count--)
+        reader->leads.items++;
+    if ((reader->leads.count && *reader->leads.items < place.end) || is_announced(passage))
+        read_passage(reader, passage);
 }
 
-static void hear_field(Listener *l, const char *key) {
-    const YamlNode *value = yaml_child(l->file->skill->frontmatter, key);
+static void read_field(ProseReader *reader, const char *key) {
+    const YamlNode *value = yaml_child(reader->file->skill->frontmatter, key);
     if (!yaml_text(value).size)
         return;
-    Slice text = slice_range(l->file->text, value->start, value->end);
-    hear_passage(l, &(Passage){.text = slice_from(text, text.size && text.data[0] == '"')});
+    Slice text = slice_range(reader->file->text, value->start, value->end);
+    read_passage(reader, &(Passage){.text = slice_from(text, text.size && text.data[0] == '"')});
 }
 
-static void hear_skill(Worker *worker, void *context, size_t index) {
-    const Stating *stating = context;
-    const Skill *skill = stating->c->skills.items[index];
-    Listener l = {stating->c, stating->grammar, worker, .file = skill_entry_file(skill)};
-    hear_field(&l, "description");
-    hear_field(&l, "compatibility");
+static void read_skill(Worker *worker, void *context, size_t index) {
+    const ProsePass *pass = context;
+    const Skill *skill = pass->library->skills.items[index];
+    ProseReader reader = {pass->library, pass->grammar, worker, .file = skill_entry_file(skill)};
+    read_field(&reader, "description");
+    read_field(&reader, "compatibility");
     /* What other files say only ranks, and so leads to no finding. */
-    uint32_t count = l.c->options.overrides.only_reports ? 1 : skill->files.count;
+    uint32_t count = pass->only_entry_files ? 1 : skill->files.count;
     for (uint32_t i = 0; i < count; i++) {
-        l.file = skill->files.items[i];
-        if (!file_is_markdown(l.file) || file_is_outside(l.file))
+        reader.file = skill->files.items[i];
+        if (!file_is_markdown(reader.file) || file_is_outside(reader.file))
             continue;
-        l.leads = find_leads(l.c, &worker->scratch, l.file);
-        if (l.leads.count)
-            for_each_passage(l.file, hear_if_promising, &l);
+        reader.leads = find_leads(reader.library, &worker->scratch, reader.file);
+        if (reader.leads.count)
+            for_each_passage(reader.file, read_if_promising, &reader);
     }
-    KEEP(&worker->arena, l.edges);
-    stating->stated[index] = l.edges;
+    KEEP(&worker->arena, reader.edges);
+    pass->stated[index] = reader.edges;
 }
 
-void resolve_prose(Compilation *c) {
-    Stating stating = {c, grammar_new(c->arena), NEW_ARRAY(c->arena, Edges, c->skills.count)};
-    pool_run(c->pool, c->skills.count, hear_skill, &stating);
-    for (uint32_t i = 0; i < c->skills.count; i++)
-        FOR_EACH (const Edge, edge, stating.stated[i])
-            PUSH(c->arena, c->edges, *edge);
+void resolve_prose(Run *run, Library *library) {
+    ProsePass pass = {library, grammar_new(run->arena),
+                      NEW_ARRAY(run->arena, Edges, library->skills.count),
+                      run->options.overrides.only_reports};
+    pool_run(run->pool, library->skills.count, read_skill, &pass);
+    for (uint32_t i = 0; i < library->skills.count; i++)
+        FOR_EACH (const Edge, edge, pass.stated[i])
+            PUSH(run->arena, library->edges, *edge);
 }

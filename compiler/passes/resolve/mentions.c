@@ -1,14 +1,14 @@
 #include "compiler/passes/resolve/mentions.h"
 
 #include "compiler/model/links.h"
-#include "compiler/passes/resolve/names.h"
+#include "compiler/model/names.h"
 #include "compiler/support/path.h"
 
 #define MAX_WORD_SIZE 256
 #define CHINESE_SKILL "技能"
 
 typedef struct {
-    const Compilation *c;
+    const Library *library;
     Arena *arena;
     const File *file;
     Slice text;
@@ -130,7 +130,7 @@ static size_t find_list_start(Slice text, size_t skill_word) {
 }
 
 static Skill *named(const Finder *f, Slice name) {
-    Resolution found = resolve_name(f->c, f->file->skill, name);
+    Resolution found = resolve_name(f->library, f->file->skill, name);
     return found.rival ? NULL : found.skill;
 }
 
@@ -222,7 +222,7 @@ static bool settle_unknown(const Finder *f, Mention *m) {
 static void add_name(Finder *f, Slice word, Form form) {
     Mention m = {word, slice_from(word, has_sigil(word)), .form = form};
     m.name.size -= slice_ends_with(m.name, SLICE("/"));
-    Resolution found = resolve_name(f->c, f->file->skill, m.name);
+    Resolution found = resolve_name(f->library, f->file->skill, m.name);
     if (found.rival || (!found.skill && !f->speaks_of_skills))
         return;
     m.skill = found.skill;
@@ -242,20 +242,20 @@ static void add_path(Finder *f, Slice written, LinkTarget target) {
 static void add_absent_sibling(Finder *f, Slice path, Form form) {
     Slice name = folder_in_path(path);
     if (slice_starts_with(path, SLICE("../")) && slice_ends_with(path, SLICE("/SKILL.md")) &&
-        is_shaped_as_name(name) && !resolve_name(f->c, f->file->skill, name).skill)
+        is_shaped_as_name(name) && !resolve_name(f->library, f->file->skill, name).skill)
         PUSH(f->arena, f->found,
              (Mention){path, name, .form = FORM_CERTAIN, .is_set_off = form == FORM_CODE});
 }
 
 static void add_word(Finder *f, Slice word, Form form) {
     if (!word.size || word.size > MAX_WORD_SIZE ||
-        (!f->speaks_of_skills && !could_be_name(f->c, word) && !has_byte(word, '/')))
+        (!f->speaks_of_skills && !could_be_name(f->library, word) && !has_byte(word, '/')))
         return;
     bool is_path = has_byte(word, '/');
     if (is_path && slice_contains(word, SLICE("://")))
         return;
     if (is_path && may_lead_to_skill(word)) {
-        LinkTarget target = resolve_path(&f->c->tree, f->arena, f->file, word);
+        LinkTarget target = resolve_path(&f->library->tree, f->arena, f->file, word);
         target.written = word;
         add_path(f, word, target);
         if (!target.entry)
@@ -329,7 +329,7 @@ static void scan_mark(Finder *f, const Mark *mark) {
     if (mark->type == MARK_CODE_SPAN) {
         scan_code(f, slice_trim(written));
     } else if (mark->type == MARK_LINK && may_lead_to_skill(mark->value)) {
-        add_path(f, written, resolve_link(&f->c->tree, f->arena, f->file, mark));
+        add_path(f, written, resolve_link(&f->library->tree, f->arena, f->file, mark));
     }
 }
 
@@ -350,10 +350,10 @@ static void scan_text(Finder *f) {
     scan_prose(f, place_text(rest));
 }
 
-Mentions find_mentions(const Compilation *c, Arena *arena, const File *file, Slice text,
+Mentions find_mentions(const Library *library, Arena *arena, const File *file, Slice text,
                        bool is_announced) {
     size_t skill_word = find_skill_word(text);
-    Finder f = {c,
+    Finder f = {library,
                 arena,
                 file,
                 text,
@@ -385,13 +385,13 @@ static int compare_offsets(const void *a, const void *b) {
     return ORDER(*(const uint32_t *)a, *(const uint32_t *)b);
 }
 
-Leads find_leads(const Compilation *c, Arena *arena, const File *file) {
+Leads find_leads(const Library *library, Arena *arena, const File *file) {
     Leads leads = {0};
     add_occurrences(arena, &leads, file, SLICE("skill"), 1);
     add_occurrences(arena, &leads, file, SLICE("SKILL"), 1);
     add_occurrences(arena, &leads, file, SLICE(CHINESE_SKILL), 0);
     Slice body = slice_from(file->text, file->body);
-    Finder f = {c, arena, file, body, .reads_html = true, .list_start = body.size};
+    Finder f = {library, arena, file, body, .reads_html = true, .list_start = body.size};
     scan_text(&f);
     FOR_EACH (const Mention, mention, f.found)
         if (mention->skill != file->skill)

@@ -2,7 +2,9 @@
 #ifndef COMPILER_PASSES_RESOLVE_MENTIONS_H
 #define COMPILER_PASSES_RESOLVE_MENTIONS_H
 
-#include "compiler/driver/compilation.h"
+#include "compiler/model/diagnostic.h"
+#include "compiler/model/library.h"
+#include "compiler/model/run.h"
 
 /* How a name is set off from the words around it. */
 typedef enum {
@@ -28,7 +30,7 @@ typedef ARRAY(Mention) Mentions;
 bool announces_skills(Slice label);
 
 /* The mentions in a part of the file's text, in order; the file's own skill counts too. */
-Mentions find_mentions(const Compilation *c, Arena *arena, const File *file, Slice text,
+Mentions find_mentions(const Library *library, Arena *arena, const File *file, Slice text,
                        bool is_announced);
 
 bool names_another(const Mentions *mentions, const Skill *speaker);
@@ -36,7 +38,7 @@ bool names_another(const Mentions *mentions, const Skill *speaker);
 /* Offsets, in order. A passage without one names no other skill, unless a label announces some.
  * One sweep finds them, which costs less than a search of each passage. */
 typedef ARRAY(uint32_t) Leads;
-Leads find_leads(const Compilation *c, Arena *arena, const File *file);
+Leads find_leads(const Library *library, Arena *arena, const File *file);
 
 /* From 0 to 1: how sure it is that the writer meant the skill. */
 float mention_certainty(const Mention *mention, const Skill *from);

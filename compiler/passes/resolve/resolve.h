@@ -2,18 +2,17 @@
 #ifndef COMPILER_PASSES_RESOLVE_RESOLVE_H
 #define COMPILER_PASSES_RESOLVE_RESOLVE_H
 
-#include "compiler/driver/compilation.h"
+#include "compiler/model/diagnostic.h"
+#include "compiler/model/library.h"
+#include "compiler/model/run.h"
 
-/* Fills c->names, c->edges and each skill's successor. */
-void resolve_edges(Compilation *c);
-
-/* Sorts c->edges as the artifact has them, and makes one of any that say the same. */
-void merge_edges(Compilation *c);
+/* Fills the library's names, the edges and each skill's successor. */
+void resolve_edges(Run *run, Library *library);
 
 /* The steps of resolve_edges. */
-void resolve_frontmatter(Compilation *c);
-void resolve_annotations(Compilation *c);
-void resolve_prose(Compilation *c);
-void resolve_ports(Compilation *c);
+void resolve_frontmatter(Run *run, Library *library);
+void resolve_annotations(Run *run, Library *library);
+void resolve_prose(Run *run, Library *library);
+void resolve_ports(Run *run, Library *library);
 
 #endif

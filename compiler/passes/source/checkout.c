@@ -1,9 +1,9 @@
 #include "compiler/passes/source/checkout.h"
 
-#include "compiler/passes/source/ignore.h"
 #include "compiler/passes/source/repository.h"
 #include "compiler/passes/source/source.h"
 #include "compiler/support/disk.h"
+#include "compiler/support/ignore.h"
 #include "compiler/support/path.h"
 
 #include <errno.h>
@@ -27,23 +27,23 @@ struct Checkout {
     bool is_ignored; /* it or a folder above; no rule can then bring back what it holds */
 };
 
-static void read_rules(Compilation *c, Checkout *checkout, const char *path) {
+static void read_rules(Run *run, Checkout *checkout, const char *path) {
     struct stat status;
     if (!path || stat(path, &status) != 0 || !S_ISREG(status.st_mode))
         return;
     Slice text;
-    int error = read_file(&c->worker->scratch, path, MAX_IGNORE_FILE_SIZE, &text);
+    int error = read_file(&run->worker->scratch, path, MAX_IGNORE_FILE_SIZE, &text);
     if (error)
-        compilation_fail(c, EXIT_IO, "cannot read %s: %s", path, strerror(error));
+        run_fail(run, EXIT_IO, "cannot read %s: %s", path, strerror(error));
     else
-        checkout->rules = ignore_rules_add(c->arena, checkout->rules, slice_of(checkout->path),
+        checkout->rules = ignore_rules_add(run->arena, checkout->rules, slice_of(checkout->path),
                                            text, checkout->work_tree->caseless);
-    tree_watch(c, path);
+    run_watch(run, path);
 }
 
-static void read_own_rules(Compilation *c, Checkout *checkout) {
-    read_rules(c, checkout,
-               path_join(&c->worker->scratch, slice_of(checkout->path), SLICE(".gitignore")));
+static void read_own_rules(Run *run, Checkout *checkout) {
+    read_rules(run, checkout,
+               path_join(&run->worker->scratch, slice_of(checkout->path), SLICE(".gitignore")));
 }
 
 static const char *default_excludes_file(Arena *arena) {
@@ -72,29 +72,29 @@ static const char *read_settings(Arena *arena, WorkTree *work_tree) {
     return absolute;
 }
 
-Checkout *checkout_enter_top(Compilation *c, Checkout *outer, const char *path) {
-    Checkout *checkout = NEW(c->arena, Checkout);
-    WorkTree *work_tree = NEW(c->arena, WorkTree);
-    *checkout = (Checkout){work_tree, .path = arena_string(c->arena, slice_of(path))};
-    *work_tree = (WorkTree){repository_open(c, path), .top = checkout->path};
+Checkout *checkout_enter_top(Run *run, Checkout *outer, const char *path) {
+    Checkout *checkout = NEW(run->arena, Checkout);
+    WorkTree *work_tree = NEW(run->arena, WorkTree);
+    *checkout = (Checkout){work_tree, .path = arena_string(run->arena, slice_of(path))};
+    *work_tree = (WorkTree){repository_open(run, path), .top = checkout->path};
     if (!work_tree->repository)
         return outer;
-    read_rules(c, checkout, read_settings(c->arena, work_tree));
-    read_rules(
-        c, checkout,
-        arena_format(c->arena, "%sinfo/exclude", git_repository_commondir(work_tree->repository)));
-    read_own_rules(c, checkout);
+    read_rules(run, checkout, read_settings(run->arena, work_tree));
+    read_rules(run, checkout,
+               arena_format(run->arena, "%sinfo/exclude",
+                            git_repository_commondir(work_tree->repository)));
+    read_own_rules(run, checkout);
     return checkout;
 }
 
-Checkout *checkout_enter(Compilation *c, Checkout *outer, const char *path, bool may_have_rules) {
+Checkout *checkout_enter(Run *run, Checkout *outer, const char *path, bool may_have_rules) {
     if (!outer)
         return NULL;
-    Checkout *checkout = NEW(c->arena, Checkout);
-    *checkout = (Checkout){outer->work_tree, arena_string(c->arena, slice_of(path)), outer->rules,
+    Checkout *checkout = NEW(run->arena, Checkout);
+    *checkout = (Checkout){outer->work_tree, arena_string(run->arena, slice_of(path)), outer->rules,
                            checkout_ignores(outer, path, true)};
     if (may_have_rules)
-        read_own_rules(c, checkout);
+        read_own_rules(run, checkout);
     return checkout;
 }
 
@@ -108,12 +108,12 @@ Checkout *checkout_switch(Checkout *from, Checkout *to) {
     return to;
 }
 
-void checkout_reveal(Compilation *c, Checkout *checkout) {
-    if (!checkout || !checkout->is_ignored || checkout_has_committed(c, checkout, checkout->path))
+void checkout_reveal(Run *run, Checkout *checkout) {
+    if (!checkout || !checkout->is_ignored || checkout_has_committed(run, checkout, checkout->path))
         return;
     checkout->is_ignored = false;
     checkout->rules = NULL;
-    read_own_rules(c, checkout);
+    read_own_rules(run, checkout);
 }
 
 bool checkout_ignores(const Checkout *checkout, const char *path, bool is_folder) {
@@ -121,19 +121,19 @@ bool checkout_ignores(const Checkout *checkout, const char *path, bool is_folder
            (checkout->is_ignored || ignore_rules_match(checkout->rules, slice_of(path), is_folder));
 }
 
-static void read_head(Compilation *c, WorkTree *work_tree) {
+static void read_head(Run *run, WorkTree *work_tree) {
     if (!work_tree->repository)
-        work_tree->repository = repository_open(c, work_tree->top);
+        work_tree->repository = repository_open(run, work_tree->top);
     if (!work_tree->repository || work_tree->has_read_head)
         return;
     work_tree->has_read_head = true;
     git_revparse_single((git_object **)&work_tree->head, work_tree->repository, "HEAD^{tree}");
-    repository_watch(c, work_tree->repository, "HEAD");
+    repository_watch(run, work_tree->repository, "HEAD");
 }
 
-static git_filemode_t committed_mode(Compilation *c, WorkTree *work_tree, const char *path) {
-    read_head(c, work_tree);
-    path = path_relative(&c->worker->scratch, slice_of(work_tree->top), slice_of(path));
+static git_filemode_t committed_mode(Run *run, WorkTree *work_tree, const char *path) {
+    read_head(run, work_tree);
+    path = path_relative(&run->worker->scratch, slice_of(work_tree->top), slice_of(path));
     git_tree_entry *item = NULL;
     if (!work_tree->head || git_tree_entry_bypath(&item, work_tree->head, path) != 0)
         return GIT_FILEMODE_UNREADABLE;
@@ -142,10 +142,10 @@ static git_filemode_t committed_mode(Compilation *c, WorkTree *work_tree, const 
     return mode;
 }
 
-bool checkout_has_committed(Compilation *c, const Checkout *checkout, const char *path) {
-    return checkout && committed_mode(c, checkout->work_tree, path) != GIT_FILEMODE_UNREADABLE;
+bool checkout_has_committed(Run *run, const Checkout *checkout, const char *path) {
+    return checkout && committed_mode(run, checkout->work_tree, path) != GIT_FILEMODE_UNREADABLE;
 }
 
-bool checkout_has_submodule(Compilation *c, const Checkout *checkout, const char *path) {
-    return checkout && committed_mode(c, checkout->work_tree, path) == GIT_FILEMODE_COMMIT;
+bool checkout_has_submodule(Run *run, const Checkout *checkout, const char *path) {
+    return checkout && committed_mode(run, checkout->work_tree, path) == GIT_FILEMODE_COMMIT;
 }

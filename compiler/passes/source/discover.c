@@ -1,11 +1,13 @@
-#include "compiler/passes/source/discover.h"
-
+/* Finds the skills in the tree, and the files that belong to each. */
+#include "compiler/model/folders.h"
+#include "compiler/passes/source/source.h"
 #include "compiler/support/path.h"
 
 #define MAX_NESTED_SYMLINKS 8
 
 typedef struct {
-    Compilation *c;
+    Run *run;
+    Library *library;
     Map claimed;     /* the paths of the SKILL.md files that a skill has been made from */
     uint64_t copies; /* entries seen through symlinks to folders */
 } Discovery;
@@ -15,16 +17,6 @@ typedef struct {
     const Entry *targets[MAX_NESTED_SYMLINKS];
     size_t count;
 } Detour;
-
-File *skill_add_file(Arena *arena, Skill *skill, Entry *entry, const char *path) {
-    File *file = NEW(arena, File);
-    *file = (File){.skill = skill, .path = path, .entry = entry};
-    file->local_path = path_relative(arena, slice_of(skill->path), slice_of(path));
-    file->flags = (entry->executable ? FILE_EXECUTABLE : 0U) |
-                  (path_is_markdown(slice_of(path)) ? FILE_MARKDOWN : 0U);
-    PUSH(arena, skill->files, file);
-    return file;
-}
 
 /* Children are sorted, so the upper-case spelling wins where there are several. */
 static Entry *find_entry_file(const Entry *folder) {
@@ -38,18 +30,24 @@ static Entry *find_entry_file(const Entry *folder) {
 }
 
 static void add_skill(Discovery *discovery, Entry *folder, Entry *entry_file) {
-    Compilation *c = discovery->c;
+    Run *run = discovery->run;
+    Library *library = discovery->library;
     Entry *content = entry_followed(entry_file);
-    uint32_t *claim = map_at(c->arena, &discovery->claimed, slice_of(content->path));
+    uint32_t *claim = map_at(run->arena, &discovery->claimed, slice_of(content->path));
     if (*claim != NONE) {
-        folder->skill = c->skills.items[*claim];
+        folder->skill = library->skills.items[*claim];
         return;
     }
-    *claim = c->skills.count;
-    Skill *skill = folder->skill = NEW(c->arena, Skill);
+    *claim = library->skills.count;
+    Skill *skill = folder->skill = NEW(run->arena, Skill);
     *skill = (Skill){.path = folder->parent ? folder->path : ".", .folder = folder->name};
-    skill_add_file(c->arena, skill, content, entry_file->path);
-    PUSH(c->arena, c->skills, skill);
+    skill->name = folder->parent ? folder->name : slice_of(library->tree.root_name);
+    skill->expected_name =
+        folder->parent || (library->tree.root_path && !library->tree.root_is_repository)
+            ? skill->name
+            : SLICE("");
+    skill_add_file(run->arena, skill, content, entry_file->path);
+    PUSH(run->arena, library->skills, skill);
 }
 
 /* One walk takes the real SKILL.md files and a second the symlinks, so the real one counts. */
@@ -64,13 +62,13 @@ static void find_skills(Discovery *discovery, Entry *folder, bool in_skill, Entr
             find_skills(discovery, *child, in_skill, type);
 }
 
-static bool may_take_detour(Compilation *c, const Detour *detour, const Entry *symlink) {
+static bool may_take_detour(Run *run, const Detour *detour, const Entry *symlink) {
     bool loops = detour->count == MAX_NESTED_SYMLINKS;
     for (size_t i = 0; i < detour->count; i++)
         loops = loops || detour->targets[i] == symlink->target;
     if (loops)
-        add_help(c->worker,
-                 report_path(c->worker, CODE_SYMLINK_LOOP, NULL, symlink->path,
+        add_help(run->worker,
+                 report_path(run->worker, CODE_SYMLINK_LOOP, NULL, symlink->path,
                              "this symlink is not followed: '%s' leads back to itself",
                              symlink->link),
                  "point it at a folder that does not lead back here, or remove it");
@@ -79,12 +77,13 @@ static bool may_take_detour(Compilation *c, const Detour *detour, const Entry *s
 
 static void gather_files(Discovery *discovery, Skill *skill, const Entry *folder, const char *path,
                          Detour detour) {
-    Compilation *c = discovery->c;
+    Run *run = discovery->run;
+    Library *library = discovery->library;
     discovery->copies += detour.count ? folder->children.count : 0;
-    if (discovery->copies > c->config.limits.files) {
-        compilation_fail(c, EXIT_BAD_INPUT,
-                         "symlinks under %s lead to more than %u files (the limit 'files')",
-                         skill->path, c->config.limits.files);
+    if (discovery->copies > library->config.limits.files) {
+        run_fail(run, EXIT_BAD_INPUT,
+                 "symlinks under %s lead to more than %u files (the limit 'files')", skill->path,
+                 library->config.limits.files);
         return;
     }
     FOR_EACH (Entry *, child, folder->children) {
@@ -92,13 +91,13 @@ static void gather_files(Discovery *discovery, Skill *skill, const Entry *folder
         if (!content || content->skill)
             continue;
         const char *seen_at =
-            detour.count ? path_join(c->arena, slice_of(path), (*child)->name) : (*child)->path;
+            detour.count ? path_join(run->arena, slice_of(path), (*child)->name) : (*child)->path;
         if (content->type == ENTRY_FILE && strcmp(seen_at, skill_entry_file(skill)->path) != 0)
-            skill_add_file(c->arena, skill, content, seen_at);
+            skill_add_file(run->arena, skill, content, seen_at);
         if (content->type != ENTRY_FOLDER)
             continue;
         Detour further = detour;
-        if (content != *child && !may_take_detour(c, &detour, *child))
+        if (content != *child && !may_take_detour(run, &detour, *child))
             continue;
         if (content != *child)
             further.targets[further.count++] = content;
@@ -110,43 +109,65 @@ static int compare_paths(const void *a, const void *b) {
     return strcmp((*(Skill *const *)a)->path, (*(Skill *const *)b)->path);
 }
 
-static void report_submodules(Compilation *c) {
-    FOR_EACH (Entry *, entry, c->tree.entries)
+static void report_submodules(Run *run, Library *library) {
+    FOR_EACH (Entry *, entry, library->tree.entries)
         if ((*entry)->type == ENTRY_SUBMODULE)
-            add_help(c->worker,
-                     report_path(c->worker, CODE_SUBMODULE_NOT_READ, NULL, (*entry)->path,
+            add_help(run->worker,
+                     report_path(run->worker, CODE_SUBMODULE_NOT_READ, NULL, (*entry)->path,
                                  "this submodule is not read, so any skills in it are missing"),
                      "run `git submodule update --init`, and build the working tree");
 }
 
-/* A skill is in scope if it lies under the given folder; failing that, if it holds the folder. */
-static bool mark_scope(Compilation *c) {
-    Slice scope = slice_of(c->tree.scope);
+static bool take_skills_under(Library *library, const char *folder) {
     bool any = false;
-    FOR_EACH (Skill *, skill, c->skills)
-        any |= (*skill)->in_scope = path_is_within(slice_of((*skill)->path), scope);
-    Skill *holder = any ? NULL : entry_skill(tree_find(&c->tree, scope));
-    if (holder)
-        holder->in_scope = true;
-    return any || holder;
+    FOR_EACH (Skill *, skill, library->skills)
+        if (path_is_within(slice_of((*skill)->path), slice_of(folder)))
+            any = (*skill)->in_scope = true;
+    return any;
 }
 
-void discover_skills(Compilation *c) {
-    Discovery discovery = {.c = c};
-    find_skills(&discovery, c->tree.root, false, ENTRY_FILE);
-    find_skills(&discovery, c->tree.root, false, ENTRY_SYMLINK);
-    SORT(c->skills, compare_paths);
-    FOR_EACH (Skill *, each, c->skills) {
+/* A skill is in scope if it lies under the given folder; failing that, if it holds the folder. */
+static bool mark_scope(Library *library) {
+    if (take_skills_under(library, library->tree.scope))
+        return true;
+    Skill *holder = entry_skill(tree_find(&library->tree, slice_of(library->tree.scope)));
+    if (holder)
+        holder->in_scope = true;
+    return holder;
+}
+
+/* One compilation reports on all the parts of its library that the command names. */
+static void widen_scope(Run *run, Library *library) {
+    Tree *tree = &library->tree;
+    FOR_EACH (ScopeRequest, request, run->options.more_scopes) {
+        if (request->is_met || !tree->source->locate)
+            continue;
+        const char *path = tree->source->locate(tree->source, run->arena, request->operand);
+        const Entry *folder = path ? tree_find(tree, slice_of(path)) : NULL;
+        request->is_met = folder && take_skills_under(library, folder->path);
+        if (request->is_met)
+            PUSH(run->arena, tree->more_scopes, folder->path);
+    }
+}
+
+void discover_skills(Run *run, Library *library) {
+    Discovery discovery = {.run = run, .library = library};
+    find_skills(&discovery, library->tree.root, false, ENTRY_FILE);
+    find_skills(&discovery, library->tree.root, false, ENTRY_SYMLINK);
+    SORT(library->skills, compare_paths);
+    FOR_EACH (Skill *, each, library->skills) {
         Skill *skill = *each;
-        Entry *folder = tree_find(&c->tree, path_folder(slice_of(skill_entry_file(skill)->path)));
+        Entry *folder =
+            tree_find(&library->tree, path_folder(slice_of(skill_entry_file(skill)->path)));
         skill->outer = entry_skill(folder->parent);
         gather_files(&discovery, skill, folder, folder->path, (Detour){0});
         skill_sort_files(skill);
     }
-    compilation_list_files(c);
-    report_submodules(c);
-    if (!mark_scope(c))
-        compilation_fail(c, EXIT_BAD_INPUT,
-                         "no skill found: no folder in %s has a " ENTRY_FILE_NAME,
-                         c->options.directory);
+    library_number(run->arena, library);
+    report_submodules(run, library);
+    if (mark_scope(library))
+        widen_scope(run, library);
+    else
+        run_fail(run, EXIT_BAD_INPUT, "no skill found: no folder in %s has a " ENTRY_FILE_NAME,
+                 run->options.directory);
 }

@@ -58,34 +58,34 @@ static const char *refused_folder(Arena *arena, const char *folder) {
     return find_work_tree(arena, folder);
 }
 
-static void explain_refusal(Compilation *c, const char *folder, int error) {
-    const char *cause = git_cause(c->arena, error), *top = refused_folder(c->arena, folder);
-    const char *otherwise = c->options.revision
+static void explain_refusal(Run *run, const char *folder, int error) {
+    const char *cause = git_cause(run->arena, error), *top = refused_folder(run->arena, folder);
+    const char *otherwise = run->options.revision
                                 ? "export the revision with `git archive` and build that folder"
                                 : "pass --no-git to read the folder as it is, ignored files too";
     if (!top && error == GIT_ENOTFOUND)
-        compilation_fail(c, EXIT_BAD_INPUT,
-                         "%s is not in a git repository, so it has no revision to read", folder);
+        run_fail(run, EXIT_BAD_INPUT,
+                 "%s is not in a git repository, so it has no revision to read", folder);
     folder = top ? top : folder;
     if (error == GIT_EOWNER || strstr(cause, "safe.directory"))
-        compilation_fail(c, EXIT_IO,
-                         "the repository at %s belongs to another user; if you trust it, run `git "
-                         "config --global --add safe.directory %s` ('*' is not enough), or %s",
-                         folder, quote_for_shell(c->arena, folder), otherwise);
+        run_fail(run, EXIT_IO,
+                 "the repository at %s belongs to another user; if you trust it, run `git "
+                 "config --global --add safe.directory %s` ('*' is not enough), or %s",
+                 folder, quote_for_shell(run->arena, folder), otherwise);
     else if (strstr(cause, "objectformat"))
-        compilation_fail(c, EXIT_IO, "libgit2 cannot read the SHA-256 repository at %s; %s", folder,
-                         otherwise);
+        run_fail(run, EXIT_IO, "libgit2 cannot read the SHA-256 repository at %s; %s", folder,
+                 otherwise);
     else if (strstr(cause, "refstorage"))
-        compilation_fail(c, EXIT_IO,
-                         "libgit2 cannot read the reftable repository at %s; clone it with "
-                         "--ref-format=files, or %s",
-                         folder, otherwise);
+        run_fail(run, EXIT_IO,
+                 "libgit2 cannot read the reftable repository at %s; clone it with "
+                 "--ref-format=files, or %s",
+                 folder, otherwise);
     else
-        compilation_fail(c, EXIT_IO, "cannot read the repository at %s: %s; %s", folder, cause,
-                         otherwise);
+        run_fail(run, EXIT_IO, "cannot read the repository at %s: %s; %s", folder, cause,
+                 otherwise);
 }
 
-git_repository *repository_open(Compilation *c, const char *folder) {
+git_repository *repository_open(Run *run, const char *folder) {
     /* It is never shut down: threads that outlived that could not free their share of it. */
     git_libgit2_init();
     /* Neither changes how objects are read, and sparse or partial clones set them. */
@@ -96,7 +96,7 @@ git_repository *repository_open(Compilation *c, const char *folder) {
     git_repository *repository = NULL;
     int error = git_repository_open_ext(&repository, folder, GIT_REPOSITORY_OPEN_CROSS_FS, NULL);
     if (error)
-        explain_refusal(c, folder, error);
+        explain_refusal(run, folder, error);
     return error ? NULL : repository;
 }
 
@@ -105,16 +105,16 @@ void repository_close(git_repository *repository) {
 }
 
 /* A reference without a file of its own is packed or unborn, and gets one when it next moves. */
-static void watch_reference(Compilation *c, git_repository *repository, const char *name) {
+static void watch_reference(Run *run, git_repository *repository, const char *name) {
     const char *shared = git_repository_commondir(repository);
     const char *home = strchr(name, '/') ? shared : git_repository_path(repository);
-    Slice path = slice_of(arena_format(c->arena, "%s%s", home, name));
-    if (tree_watch(c, path.data))
+    Slice path = slice_of(arena_format(run->arena, "%s%s", home, name));
+    if (run_watch(run, path.data))
         return;
-    tree_watch(c, arena_format(c->arena, "%spacked-refs", shared));
+    run_watch(run, arena_format(run->arena, "%spacked-refs", shared));
     do
         path = path_folder(path);
-    while (path.size > strlen(home) && !tree_watch(c, arena_string(c->arena, path)));
+    while (path.size > strlen(home) && !run_watch(run, arena_string(run->arena, path)));
 }
 
 /* What `main~2`, `v1^{}` or `@` starts from. */
@@ -143,16 +143,16 @@ static const char *full_name(Arena *arena, git_repository *repository, const cha
     return NULL;
 }
 
-void repository_watch(Compilation *c, git_repository *repository, const char *revision) {
+void repository_watch(Run *run, git_repository *repository, const char *revision) {
     /* This one stays when references are packed; ninja's restat needs an input that is left. */
-    tree_watch(c, arena_format(c->arena, "%sconfig", git_repository_commondir(repository)));
-    const char *name = full_name(c->arena, repository, leading_name(c->arena, revision));
+    run_watch(run, arena_format(run->arena, "%sconfig", git_repository_commondir(repository)));
+    const char *name = full_name(run->arena, repository, leading_name(run->arena, revision));
     for (int i = 0; name && i < MAX_SYMBOLIC_REFERENCES; i++) {
-        watch_reference(c, repository, name);
+        watch_reference(run, repository, name);
         git_reference *reference = NULL;
         bool is_found = git_reference_lookup(&reference, repository, name) == 0;
         const char *target = is_found ? git_reference_symbolic_target(reference) : NULL;
-        name = target ? arena_string(c->arena, slice_of(target)) : NULL;
+        name = target ? arena_string(run->arena, slice_of(target)) : NULL;
         git_reference_free(reference);
     }
 }

@@ -1,9 +1,9 @@
 /* Reads one revision from git's objects alone, so that it works in a bare or shallow clone. */
 #include "compiler/passes/source/repository.h"
-#include "compiler/passes/source/source.h"
 #include "compiler/support/disk.h"
 #include "compiler/support/path.h"
 
+#include "compiler/passes/source/listing.h"
 #include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
@@ -18,57 +18,57 @@ typedef struct {
     git_tree *top, *root;
 } Revision;
 
-static Reading read_object(const Revision *source, Arena *arena, const git_oid *id, size_t limit) {
+static Content read_object(const Revision *source, Arena *arena, const git_oid *id, size_t limit) {
     size_t size = 0;
     git_object_t type;
     int error = git_odb_read_header(&size, &type, source->objects, id);
     if (!error && size > limit)
-        return (Reading){READ_TOO_LARGE, .cause = "it is too large"};
+        return (Content){READ_TOO_LARGE, .cause = "it is too large"};
     char *bytes = arena_allocate_raw(arena, size + 1);
     git_odb_object *object = NULL;
     if (!error)
         error = git_odb_read(&object, source->objects, id);
     if (error)
-        return (Reading){READ_FAILED, .cause = git_cause(arena, error)};
+        return (Content){READ_FAILED, .cause = git_cause(arena, error)};
     size = MIN(size, git_odb_object_size(object));
     memcpy(bytes, git_odb_object_data(object), size);
     bytes[size] = '\0';
     git_odb_object_free(object);
-    return (Reading){READ_OK, .bytes = {bytes, size}};
+    return (Content){READ_OK, .bytes = {bytes, size}};
 }
 
-static Reading read_path(const Revision *source, Arena *arena, const char *path, size_t limit) {
+static Content read_path(const Revision *source, Arena *arena, const char *path, size_t limit) {
     for (int hops = 0; hops < MAX_SYMLINK_HOPS; hops++) {
         git_tree_entry *item = NULL;
         if (git_tree_entry_bypath(&item, source->root, path) != 0)
-            return (Reading){hops ? READ_FAILED : READ_ABSENT,
+            return (Content){hops ? READ_FAILED : READ_ABSENT,
                              .cause = "the revision does not hold it"};
         git_oid id = *git_tree_entry_id(item);
         bool is_blob = git_tree_entry_type(item) == GIT_OBJECT_BLOB;
         bool is_symlink = git_tree_entry_filemode(item) == GIT_FILEMODE_LINK;
         git_tree_entry_free(item);
         if (!is_blob)
-            return (Reading){READ_FAILED, .cause = "it is not a file"};
-        Reading reading = read_object(source, arena, &id, limit);
-        if (!is_symlink || reading.outcome != READ_OK)
-            return reading;
-        path = path_resolve(arena, path_folder(slice_of(path)), reading.bytes);
-        if (!path || *reading.bytes.data == '/')
-            return (Reading){READ_FAILED, .cause = LEAVES_THE_ROOT};
+            return (Content){READ_FAILED, .cause = "it is not a file"};
+        Content content = read_object(source, arena, &id, limit);
+        if (!is_symlink || content.outcome != READ_OK)
+            return content;
+        path = path_resolve(arena, path_folder(slice_of(path)), content.bytes);
+        if (!path || *content.bytes.data == '/')
+            return (Content){READ_FAILED, .cause = LEAVES_THE_ROOT};
     }
-    return (Reading){READ_FAILED, .cause = "it is a symlink that leads back to itself"};
+    return (Content){READ_FAILED, .cause = "it is a symlink that leads back to itself"};
 }
 
-static Reading read_entry(Source *base, Arena *arena, const Entry *entry, const char *path,
+static Content read_entry(Source *base, Arena *arena, const Entry *entry, const char *path,
                           size_t limit) {
     const Revision *source = (Revision *)base;
     if (!entry)
         return read_path(source, arena, path, limit);
     git_oid id;
     git_oid_fromraw(&id, entry->object);
-    Reading reading = read_object(source, arena, &id, limit);
-    reading.executable = entry->executable;
-    return reading;
+    Content content = read_object(source, arena, &id, limit);
+    content.executable = entry->executable;
+    return content;
 }
 
 static EntryType type_of(git_filemode_t mode) {
@@ -80,38 +80,40 @@ static EntryType type_of(git_filemode_t mode) {
     }
 }
 
-static void add_child(const Revision *source, Compilation *c, Entry *folder,
+static void add_child(const Revision *source, const Lister *lister, Entry *folder,
                       const git_tree_entry *item) {
+    Run *run = lister->run;
     git_filemode_t mode = git_tree_entry_filemode(item);
-    Entry *entry = tree_add(c, folder, slice_of(git_tree_entry_name(item)), type_of(mode));
+    Entry *entry = tree_add(lister, folder, slice_of(git_tree_entry_name(item)), type_of(mode));
     if (!entry)
         return;
     memcpy(entry->object, git_tree_entry_id(item)->id, OBJECT_ID_SIZE);
     entry->executable = mode == GIT_FILEMODE_BLOB_EXECUTABLE;
     if (entry->type != ENTRY_SYMLINK)
         return;
-    Reading link = read_object(source, c->arena, git_tree_entry_id(item), PATH_MAX);
+    Content link = read_object(source, run->arena, git_tree_entry_id(item), PATH_MAX);
     entry->link = link.outcome == READ_OK ? link.bytes.data : "";
     if (link.outcome != READ_OK)
-        compilation_fail(c, EXIT_IO, "cannot read %s: %s", entry->path, link.cause);
+        run_fail(run, EXIT_IO, "cannot read %s: %s", entry->path, link.cause);
 }
 
-static void list_folder(const Revision *source, Compilation *c, Entry *folder) {
+static void list_folder(const Revision *source, const Lister *lister, Entry *folder) {
+    Run *run = lister->run;
     git_oid id;
     git_oid_fromraw(&id, folder->object);
     git_tree *tree = NULL;
     int error = git_tree_lookup(&tree, source->repository, &id);
     if (error)
-        compilation_fail(c, EXIT_IO, "cannot list %s: %s", folder->path,
-                         git_cause(c->arena, error));
+        run_fail(run, EXIT_IO, "cannot list %s: %s", folder->path, git_cause(run->arena, error));
     for (size_t i = 0; !error && i < git_tree_entrycount(tree); i++)
-        add_child(source, c, folder, git_tree_entry_byindex(tree, i));
+        add_child(source, lister, folder, git_tree_entry_byindex(tree, i));
     git_tree_free(tree);
 }
 
-static void list(Source *base, Compilation *c, Entry *const *folders, uint32_t count) {
-    for (uint32_t i = 0; i < count && c->status == EXIT_OK; i++)
-        list_folder((Revision *)base, c, folders[i]);
+static void list(Source *base, const Lister *lister, Entry *const *folders, uint32_t count) {
+    Run *run = lister->run;
+    for (uint32_t i = 0; i < count && run->status == EXIT_OK; i++)
+        list_folder((Revision *)base, lister, folders[i]);
 }
 
 static void close_revision(Source *base) {
@@ -122,24 +124,24 @@ static void close_revision(Source *base) {
     repository_close(source->repository);
 }
 
-static bool find_commit(Compilation *c, Revision *source, const char *name) {
+static bool find_commit(Run *run, Tree *tree, Revision *source, const char *name) {
     git_object *named = NULL, *commit = NULL;
     int error = git_revparse_single(&named, source->repository, name);
     if (!error)
         error = git_object_peel(&commit, named, GIT_OBJECT_COMMIT);
     if (error) {
-        compilation_fail(c, EXIT_BAD_INPUT, "'%s' names no commit in this repository%s", name,
-                         git_repository_is_shallow(source->repository)
-                             ? ", which is a shallow clone; fetch it first"
-                             : "");
+        run_fail(run, EXIT_BAD_INPUT, "'%s' names no commit in this repository%s", name,
+                 git_repository_is_shallow(source->repository)
+                     ? ", which is a shallow clone; fetch it first"
+                     : "");
     } else {
         char hex[GIT_OID_HEXSZ + 1];
         git_oid_tostr(hex, sizeof hex, git_object_id(commit));
-        c->tree.commit = arena_string(c->arena, slice_of(hex));
-        repository_watch(c, source->repository, name);
+        tree->commit = arena_string(run->arena, slice_of(hex));
+        repository_watch(run, source->repository, name);
         error = git_commit_tree(&source->top, (git_commit *)commit);
         if (error)
-            compilation_fail(c, EXIT_IO, "cannot read '%s': %s", name, git_cause(c->arena, error));
+            run_fail(run, EXIT_IO, "cannot read '%s': %s", name, git_cause(run->arena, error));
     }
     git_object_free(commit);
     git_object_free(named);
@@ -165,44 +167,43 @@ static bool holds(const Revision *source, const char *path) {
     return found;
 }
 
-static const char *find_root(Compilation *c, const Revision *source, const char *directory) {
-    const char *given = c->options.root;
+static const char *find_root(Run *run, const Revision *source, const char *directory) {
+    const char *given = run->options.root;
     if (given && git_repository_is_bare(source->repository))
-        return path_resolve(c->arena, SLICE(""), slice_of(given));
+        return path_resolve(run->arena, SLICE(""), slice_of(given));
     if (given)
-        return from_top(c->arena, source, given);
+        return from_top(run->arena, source, given);
     for (Slice at = slice_of(directory);; at = path_folder(at)) {
-        if (holds(source, path_join(c->arena, at, SLICE(CONFIG_NAME))))
-            return arena_string(c->arena, at);
+        if (holds(source, path_join(run->arena, at, SLICE(CONFIG_NAME))))
+            return arena_string(run->arena, at);
         if (!at.size)
             return directory;
     }
 }
 
-static void open_root(Compilation *c, Revision *source, const char *directory) {
-    const char *root = directory ? find_root(c, source, directory) : NULL;
+static void open_root(Run *run, Tree *tree, Revision *source, const char *directory) {
+    const char *root = directory ? find_root(run, source, directory) : NULL;
     if (!root || !path_is_within(slice_of(directory), slice_of(root))) {
-        compilation_fail(c, EXIT_USAGE, "the folder to read is not inside the %s",
-                         directory ? "root" : "repository");
+        run_fail(run, EXIT_USAGE, "the folder to read is not inside the %s",
+                 directory ? "root" : "repository");
         return;
     }
     int error = *root ? git_object_lookup_bypath((git_object **)&source->root,
                                                  (git_object *)source->top, root, GIT_OBJECT_TREE)
                       : git_tree_dup(&source->root, source->top);
     if (error || (*directory && !holds(source, directory))) {
-        compilation_fail(c, EXIT_BAD_INPUT, "commit %.12s has no folder '%s'", c->tree.commit,
-                         directory);
+        run_fail(run, EXIT_BAD_INPUT, "commit %.12s has no folder '%s'", tree->commit, directory);
         return;
     }
-    memcpy(c->tree.root->object, git_tree_id(source->root)->id, OBJECT_ID_SIZE);
-    c->tree.scope = path_relative(c->arena, slice_of(root), slice_of(directory));
-    c->tree.root_name = *root ? path_name(slice_of(root)).data : "";
+    memcpy(tree->root->object, git_tree_id(source->root)->id, OBJECT_ID_SIZE);
+    tree->scope = path_relative(run->arena, slice_of(root), slice_of(directory));
+    tree->root_name = *root ? path_name(slice_of(root)).data : "";
 }
 
-static bool open_objects(Compilation *c, Revision *source, const char *folder) {
+static bool open_objects(Run *run, Revision *source, const char *folder) {
     if (access(folder, F_OK) != 0) /* it may exist in the revision only */
-        folder = arena_string(c->arena, path_folder(slice_of(folder)));
-    source->repository = repository_open(c, folder);
+        folder = arena_string(run->arena, path_folder(slice_of(folder)));
+    source->repository = repository_open(run, folder);
     if (!source->repository)
         return false;
     int error = git_repository_odb(&source->objects, source->repository);
@@ -211,22 +212,23 @@ static bool open_objects(Compilation *c, Revision *source, const char *folder) {
     if (!error && pushed)
         error = git_odb_add_disk_alternate(source->objects, pushed);
     if (error)
-        compilation_fail(c, EXIT_IO, "cannot read %s: %s", folder, git_cause(c->arena, error));
+        run_fail(run, EXIT_IO, "cannot read %s: %s", folder, git_cause(run->arena, error));
     return !error;
 }
 
-void open_revision(Compilation *c) {
-    const char *folder = real_path(c->arena, c->options.directory);
+void open_revision(Run *run, Tree *tree) {
+    const char *folder = real_path(run->arena, run->options.directory);
     if (!folder) {
-        compilation_fail(c, EXIT_IO, "cannot read %s: %s", c->options.directory, strerror(errno));
+        run_fail(run, EXIT_IO, "cannot read %s: %s", run->options.directory, strerror(errno));
         return;
     }
-    Revision *source = NEW(c->arena, Revision);
-    source->source = (Source){list, read_entry, close_revision};
-    c->tree.source = &source->source;
-    Slice subfolder = slice_of(c->options.revision), name = slice_take(&subfolder, ':');
-    if (open_objects(c, source, folder) && find_commit(c, source, arena_string(c->arena, name)))
-        open_root(c, source,
-                  subfolder.size ? path_resolve(c->arena, SLICE(""), subfolder)
-                                 : from_top(c->arena, source, folder));
+    Revision *source = NEW(run->arena, Revision);
+    source->source = (Source){list, read_entry, .close = close_revision};
+    tree->source = &source->source;
+    Slice subfolder = slice_of(run->options.revision), name = slice_take(&subfolder, ':');
+    if (open_objects(run, source, folder) &&
+        find_commit(run, tree, source, arena_string(run->arena, name)))
+        open_root(run, tree, source,
+                  subfolder.size ? path_resolve(run->arena, SLICE(""), subfolder)
+                                 : from_top(run->arena, source, folder));
 }

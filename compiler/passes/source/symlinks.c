@@ -1,4 +1,5 @@
-#include "compiler/passes/source/symlinks.h"
+/* Follows symlinks through the listed tree, so that every source gives the same answer. */
+#include "compiler/passes/source/listing.h"
 
 #include "compiler/support/path.h"
 
@@ -47,18 +48,18 @@ static const char *explain(Code fault) {
                                           : "lies outside the library's root";
 }
 
-void follow_symlinks(Compilation *c) {
-    FOR_EACH (Entry *, each, c->tree.entries) {
+void follow_symlinks(Run *run, Tree *tree) {
+    FOR_EACH (Entry *, each, tree->entries) {
         Entry *entry = *each;
         if (entry->type != ENTRY_SYMLINK)
             continue;
-        Chase chase = {&c->tree, .fault = CODE_DANGLING_SYMLINK};
+        Chase chase = {tree, .fault = CODE_DANGLING_SYMLINK};
         entry->target = follow(&chase, entry);
         if (entry->target && path_is_within(slice_of(entry->path), slice_of(entry->target->path)))
             entry->target = give_up(&chase, CODE_SYMLINK_LOOP);
         if (!entry->target)
-            add_help(c->worker,
-                     report_path(c->worker, chase.fault, NULL, entry->path,
+            add_help(run->worker,
+                     report_path(run->worker, chase.fault, NULL, entry->path,
                                  "this symlink is not followed: '%s' %s", entry->link,
                                  explain(chase.fault)),
                      "%s",

@@ -1,6 +1,5 @@
 #include "compiler/tools/edit/snapshot.h"
 
-#include "compiler/passes/source/source.h"
 #include "compiler/support/disk.h"
 #include "compiler/support/path.h"
 
@@ -33,7 +32,7 @@ Snapshot snapshot_copy(const Snapshot *snapshot) {
     return copy;
 }
 
-/* ---- Reading ---- */
+/* ---- Content ---- */
 
 /* The folders that lead to the one being read: symlinks may join them in a ring. */
 typedef struct Trail {
@@ -53,27 +52,28 @@ static bool leaves_trail(const Trail *trail, const Entry *entry) {
 
 static void take_file(Snapshot *snapshot, Compilation *c, const Entry *entry, const char *path,
                       const Trail *trail) {
-    Reading reading = {READ_OK, .bytes = entry->file ? entry->file->bytes : SLICE("")};
+    Content content = {READ_OK, .bytes = entry->file ? entry->file->bytes : SLICE("")};
     if (!entry->file || !entry->file->is_readable)
-        reading = source_read(&c->tree, c->arena, entry, c->config.limits.file_size);
-    if (reading.outcome != READ_OK) {
-        compilation_fail(c, EXIT_IO, "cannot read %s: %s", entry->path, reading.cause);
+        content =
+            source_read(&c->library->tree, c->arena, entry, c->library->config.limits.file_size);
+    if (content.outcome != READ_OK) {
+        run_fail(c->run, EXIT_IO, "cannot read %s: %s", entry->path, content.cause);
         return;
     }
     SnapshotFile *file =
-        snapshot_put(snapshot, path, reading.bytes.size ? reading.bytes : SLICE(""));
+        snapshot_put(snapshot, path, content.bytes.size ? content.bytes : SLICE(""));
     file->original = file->bytes;
     file->is_executable =
-        reading.executable || (entry->file && (entry->file->flags & FILE_EXECUTABLE));
+        content.executable || (entry->file && (entry->file->flags & FILE_EXECUTABLE));
     file->is_shared = leaves_trail(trail, entry);
 }
 
 static void take(Snapshot *snapshot, Compilation *c, Entry *entry, const char *path,
                  const Trail *trail) {
     const Entry *target = entry_followed(entry);
-    if (snapshot->files.count > c->config.limits.files) {
-        compilation_fail(c, EXIT_BAD_INPUT, "symlinks make %s hold more than %u files", entry->path,
-                         c->config.limits.files);
+    if (snapshot->files.count > c->library->config.limits.files) {
+        run_fail(c->run, EXIT_BAD_INPUT, "symlinks make %s hold more than %u files", entry->path,
+                 c->library->config.limits.files);
     } else if (!target || trail_holds(trail, target)) {
         SnapshotFile *file = snapshot_put(snapshot, path, SLICE(""));
         file->original = file->bytes;
@@ -82,7 +82,7 @@ static void take(Snapshot *snapshot, Compilation *c, Entry *entry, const char *p
         take_file(snapshot, c, target, path, trail);
     } else {
         FOR_EACH (Entry *, child, target->children)
-            if (!c->failure)
+            if (!c->run->failure)
                 take(snapshot, c, *child,
                      path_join(snapshot->arena, slice_of(path), (*child)->name),
                      &(Trail){target, trail});
@@ -91,7 +91,7 @@ static void take(Snapshot *snapshot, Compilation *c, Entry *entry, const char *p
 
 bool snapshot_take(Snapshot *snapshot, Compilation *c, Entry *entry, const char *path) {
     take(snapshot, c, entry, path, NULL);
-    return !c->failure;
+    return !c->run->failure;
 }
 
 /* ---- Writing ---- */

@@ -2,7 +2,7 @@
 #ifndef COMPILER_TOOLS_EDIT_SNAPSHOT_H
 #define COMPILER_TOOLS_EDIT_SNAPSHOT_H
 
-#include "compiler/driver/compilation.h"
+#include "compiler/driver/driver.h"
 
 typedef struct {
     const char *path; /* from the snapshot's folder */

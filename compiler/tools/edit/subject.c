@@ -5,22 +5,23 @@
 #include "formats/text/utf8.h"
 #include "runtime/host/escape.h"
 
+#include "compiler/report/report.h"
 #include <stdio.h>
 
 Skill *subject_find(Compilation *c) {
-    if (c->status != EXIT_OK)
+    if (c->run->status != EXIT_OK)
         return NULL;
-    const Entry *folder = tree_find(&c->tree, slice_of(c->tree.scope));
+    const Entry *folder = tree_find(&c->library->tree, slice_of(c->library->tree.scope));
     if (!folder || !folder->skill)
-        compilation_fail(c, EXIT_BAD_INPUT, "%s has no SKILL.md; name the folder of one skill",
-                         c->options.directory);
+        run_fail(c->run, EXIT_BAD_INPUT, "%s has no SKILL.md; name the folder of one skill",
+                 c->run->options.directory);
     return folder ? folder->skill : NULL;
 }
 
 ExitStatus subject_conclude(const Arguments *arguments, Compilation *c) {
-    ExitStatus status = c->status;
-    if (c->failure)
-        command_error(arguments, status, "%s", c->failure);
+    ExitStatus status = c->run->status;
+    if (c->run->failure)
+        command_error(arguments, status, "%s", c->run->failure);
     else if (status != EXIT_OK)
         print_diagnostics(c);
     compilation_free(c);
@@ -28,11 +29,11 @@ ExitStatus subject_conclude(const Arguments *arguments, Compilation *c) {
 }
 
 Entry *subject_entry(const Compilation *c, const Skill *skill) {
-    return tree_find(&c->tree, slice_of(skill->folder.size ? skill->path : ""));
+    return tree_find(&c->library->tree, slice_of(skill->folder.size ? skill->path : ""));
 }
 
 const char *subject_folder(const Compilation *c, const Skill *skill) {
-    return path_join(c->arena, slice_of(c->tree.root_path),
+    return path_join(c->arena, slice_of(c->library->tree.root_path),
                      slice_of(skill->folder.size ? skill->path : ""));
 }
 

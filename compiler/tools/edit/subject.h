@@ -2,7 +2,7 @@
 #ifndef COMPILER_TOOLS_EDIT_SUBJECT_H
 #define COMPILER_TOOLS_EDIT_SUBJECT_H
 
-#include "compiler/driver/compilation.h"
+#include "compiler/driver/driver.h"
 #include "runtime/host/arguments.h"
 
 /* The skill whose folder was given. NULL, and the compilation has failed, if there is none. */

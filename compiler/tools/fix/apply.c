@@ -51,7 +51,7 @@ static int rename_file(const char *from, const char *to) {
 }
 
 const char *apply_repair(Compilation *c, const Repair *repair) {
-    Slice root = slice_of(c->tree.root_path);
+    Slice root = slice_of(c->library->tree.root_path);
     const char *path = path_join(c->arena, root, slice_of(repair->before.path));
     const char *obstacle = why_not_the_same(c->arena, path, repair->before.bytes);
     if (obstacle)

@@ -80,7 +80,7 @@ static Plan plan_for(Compilation *c, const File *file) {
 
 Repairs plan_repairs(Compilation *c) {
     ARRAY(Diagnostic *) fixable = {0};
-    FOR_EACH (Diagnostic *, diagnostic, c->diagnostics.list)
+    FOR_EACH (Diagnostic *, diagnostic, c->diagnostics->list)
         if (is_applicable(*diagnostic))
             PUSH(c->arena, fixable, *diagnostic);
     SORT(fixable, compare_fixes);

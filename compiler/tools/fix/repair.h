@@ -2,7 +2,7 @@
 #ifndef COMPILER_TOOLS_FIX_REPAIR_H
 #define COMPILER_TOOLS_FIX_REPAIR_H
 
-#include "compiler/driver/compilation.h"
+#include "compiler/driver/driver.h"
 #include "compiler/support/unified_diff.h"
 
 typedef struct {

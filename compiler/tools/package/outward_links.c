@@ -1,5 +1,6 @@
 /* Finds the links that would be dead in a package. */
 #include "compiler/model/links.h"
+#include "compiler/passes/judge/judge.h"
 #include "compiler/support/path.h"
 #include "compiler/tools/package/package.h"
 
@@ -31,7 +32,7 @@ static void judge(Worker *worker, Place place, const LinkTarget *target) {
 static bool judge_path(const Compilation *c, Worker *worker, const File *file, Slice written) {
     if (!slice_contains(written, SLICE("../")))
         return false;
-    LinkTarget target = resolve_path(&c->tree, &worker->scratch, file, written);
+    LinkTarget target = resolve_path(&c->library->tree, &worker->scratch, file, written);
     bool is_file = target.entry && target.entry->type == ENTRY_FILE;
     if (is_file)
         judge(worker, place_of(file, written), &target);
@@ -50,13 +51,15 @@ static bool is_link(const Mark *mark) {
     return mark->type == MARK_LINK || mark->type == MARK_IMAGE;
 }
 
-static void check_links(const Compilation *c, Worker *worker, File *file) {
+static void check_links(Worker *worker, void *context, size_t index) {
+    const Compilation *c = context;
+    const File *file = c->library->files.items[index];
     if (file_is_outside(file))
         return;
     FOR_EACH (const Mark, mark, file->markdown.marks) {
         Slice text = slice_trim(slice_range(file->text, mark->start, mark->end));
         if (is_link(mark)) {
-            LinkTarget target = resolve_link(&c->tree, &worker->scratch, file, mark);
+            LinkTarget target = resolve_link(&c->library->tree, &worker->scratch, file, mark);
             judge(worker, (Place){file, mark->start, mark->end}, &target);
         } else if (!slice_starts_with(text, SLICE("<!--")) && !judge_path(c, worker, file, text)) {
             judge_words(c, worker, file, text);
@@ -99,10 +102,10 @@ static void withdraw_advice(Diagnostics *diagnostics) {
 }
 
 void refuse_outward_links(Compilation *c) {
-    refuse_broken_links(&c->diagnostics);
-    withdraw_advice(&c->diagnostics);
-    c->config.severity[CODE_LINK_OUTSIDE_SKILL] = SEVERITY_ERROR;
-    c->config.is_locked[CODE_LINK_OUTSIDE_SKILL] = true;
-    for_each_file(c, check_links);
-    settle_diagnostics(c);
+    refuse_broken_links(c->diagnostics);
+    withdraw_advice(c->diagnostics);
+    c->library->config.severity[CODE_LINK_OUTSIDE_SKILL] = SEVERITY_ERROR;
+    c->library->config.is_locked[CODE_LINK_OUTSIDE_SKILL] = true;
+    pool_run(c->run->pool, c->library->files.count, check_links, c);
+    settle_diagnostics(c->run, c->library, c->diagnostics);
 }

@@ -19,6 +19,7 @@ typedef struct {
 
 typedef struct {
     Compilation *c;
+    uint32_t *left_out;
     const char *output; /* from the library's root, if it is known; may begin with ../ */
     ARRAY(Package) packages;
 } Packer;
@@ -56,16 +57,16 @@ static void zip_package(Worker *worker, void *context, size_t index) {
 /* A package holds the skills nested in it, so it shares their faults. */
 static void choose_packages(Packer *packer) {
     Compilation *c = packer->c;
-    Package *all = NEW_ARRAY(c->arena, Package, c->skills.count);
-    bool *is_faulty = NEW_ARRAY(c->arena, bool, c->skills.count);
-    FOR_EACH (Skill *, skill, c->skills)
+    Package *all = NEW_ARRAY(c->arena, Package, c->library->skills.count);
+    bool *is_faulty = NEW_ARRAY(c->arena, bool, c->library->skills.count);
+    FOR_EACH (Skill *, skill, c->library->skills)
         for (const Skill *holder = *skill; holder; holder = holder->outer) {
             PUSH(c->arena, all[holder->index].members, *skill);
             is_faulty[holder->index] |= (*skill)->is_faulty;
         }
-    for (uint32_t i = 0; i < c->skills.count; i++) {
-        all[i].skill = c->skills.items[i];
-        c->left_out += all[i].skill->in_scope && is_faulty[i];
+    for (uint32_t i = 0; i < c->library->skills.count; i++) {
+        all[i].skill = c->library->skills.items[i];
+        *packer->left_out += all[i].skill->in_scope && is_faulty[i];
         if (all[i].skill->in_scope && !is_faulty[i])
             PUSH(c->arena, packer->packages, all[i]);
     }
@@ -88,7 +89,7 @@ static void name_packages(Packer *packer) {
         if (*claim != NONE)
             package->failure =
                 arena_format(arena, "%s is also the package of %s", package->path.data,
-                             packer->c->skills.items[*claim]->path);
+                             packer->c->library->skills.items[*claim]->path);
         *claim = skill->index;
     }
 }
@@ -96,37 +97,37 @@ static void name_packages(Packer *packer) {
 static void store_packages(const Packer *packer, const char *folder) {
     Compilation *c = packer->c;
     FOR_EACH (const Package, package, packer->packages)
-        if (package->failure && c->status == EXIT_OK)
-            compilation_fail(c, EXIT_BAD_INPUT, "cannot package %s: %s", package->skill->path,
-                             package->failure);
+        if (package->failure && c->run->status == EXIT_OK)
+            run_fail(c->run, EXIT_BAD_INPUT, "cannot package %s: %s", package->skill->path,
+                     package->failure);
     Target target = {.path = folder};
     for (int writing = 0; writing <= 1; writing++)
         FOR_EACH (const Package, package, packer->packages) {
-            if (c->status != EXIT_OK)
+            if (c->run->status != EXIT_OK)
                 break;
             Standing standing =
                 writing ? target_write(&target, package->path, package->zip, PACKAGE_MODE, true)
                         : target_inspect(&target, package->path, package->zip, PACKAGE_MODE);
             if (standing >= STANDING_OBSTACLE)
-                compilation_fail(c, standing == STANDING_FAILURE ? EXIT_IO : EXIT_BAD_INPUT, "%s",
-                                 buffer_string(&target.failure));
+                run_fail(c->run, standing == STANDING_FAILURE ? EXIT_IO : EXIT_BAD_INPUT, "%s",
+                         buffer_string(&target.failure));
         }
     target_close(&target);
 }
 
-uint32_t write_packages(Compilation *c, const char *folder) {
-    Packer packer = {.c = c};
+uint32_t write_packages(Compilation *c, const char *folder, uint32_t *left_out) {
+    Packer packer = {.c = c, .left_out = left_out};
     const char *output = real_path(c->arena, folder);
-    if (output && c->tree.root_path)
-        packer.output = path_relative(c->arena, slice_of(c->tree.root_path), slice_of(output));
+    if (output && c->library->tree.root_path)
+        packer.output =
+            path_relative(c->arena, slice_of(c->library->tree.root_path), slice_of(output));
     choose_packages(&packer);
     if (!packer.packages.count) {
-        compilation_fail(c, EXIT_BAD_INPUT,
-                         "every skill has errors, so there is nothing to package");
+        run_fail(c->run, EXIT_BAD_INPUT, "every skill has errors, so there is nothing to package");
         return 0;
     }
     name_packages(&packer);
-    pool_run(c->pool, packer.packages.count, zip_package, &packer);
+    pool_run(c->run->pool, packer.packages.count, zip_package, &packer);
     store_packages(&packer, folder);
-    return c->status == EXIT_OK ? packer.packages.count : 0;
+    return c->run->status == EXIT_OK ? packer.packages.count : 0;
 }

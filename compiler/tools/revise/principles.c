@@ -31,10 +31,10 @@ static const char *compile_built_in(const Scratch *scratch) {
     analyse(c);
     generate(c);
     if (compilation_outcome(c) != EXIT_OK)
-        compilation_fail(scratch->c, EXIT_IO, "cannot compile the repair principles: %s",
-                         c->failure ? c->failure : "they have errors");
+        run_fail(scratch->c->run, EXIT_IO, "cannot compile the repair principles: %s",
+                 c->run->failure ? c->run->failure : "they have errors");
     compilation_free(c);
-    return scratch->c->failure ? NULL : options.output;
+    return scratch->c->run->failure ? NULL : options.output;
 }
 
 bool principles_open(Principles *principles, const Scratch *scratch, const char *path) {
@@ -43,10 +43,10 @@ bool principles_open(Principles *principles, const Scratch *scratch, const char 
         return false;
     skillrt_error error;
     if (skillrt_open(path, SKILLRT_OPEN_VERIFY, &principles->library, &error) != SKILLRT_OK)
-        compilation_fail(scratch->c, EXIT_IO, "%s: %s", path, error.message);
+        run_fail(scratch->c->run, EXIT_IO, "%s: %s", path, error.message);
     else if (skillrt_context_new(principles->library, &principles->context) != SKILLRT_OK)
-        compilation_fail(scratch->c, EXIT_IO, "out of memory");
-    return !scratch->c->failure;
+        run_fail(scratch->c->run, EXIT_IO, "out of memory");
+    return !scratch->c->run->failure;
 }
 
 void principles_close(Principles *principles) {
@@ -69,8 +69,8 @@ Advice principles_advise(const Principles *principles, Compilation *c, Slice evi
         PUSH(c->arena, advice.names, arena_string(c->arena, slice_of(skill.name)));
     }
     if (status != SKILLRT_OK)
-        compilation_fail(c, EXIT_IO, "cannot read the repair principles: %s",
-                         skillrt_message(principles->context));
+        run_fail(c->run, EXIT_IO, "cannot read the repair principles: %s",
+                 skillrt_message(principles->context));
     else if (advice.names.count)
         advice.text = slice_of(arena_string(c->arena, (Slice){brief->text, brief->text_size}));
     return advice;

@@ -123,7 +123,7 @@ static Compilation *check_candidate(const Reviser *r, const Snapshot *candidate)
                        .root = r->scratch.root,
                        .no_git = true,
                        .threads = 1,
-                       .overrides = r->c->options.overrides};
+                       .overrides = r->c->run->options.overrides};
     Compilation *checked = compilation_new(r->c->arena, &options);
     analyse(checked);
     return checked;
@@ -138,9 +138,9 @@ static const char *quote_finding(Arena *arena, const Diagnostic *finding) {
 static const char *new_finding(const Reviser *r, Compilation *checked) {
     if (!subject_find(checked))
         return arena_format(r->c->arena, "it cannot be checked: %s",
-                            checked->failure ? checked->failure : "it has errors");
+                            checked->run->failure ? checked->run->failure : "it has errors");
     uint32_t counts[CODE_COUNT] = {0};
-    FOR_EACH (Diagnostic *, each, checked->diagnostics.list)
+    FOR_EACH (Diagnostic *, each, checked->diagnostics->list)
         if (++counts[(*each)->code] > r->original_findings[(*each)->code])
             return quote_finding(r->c->arena, *each);
     return NULL;
@@ -156,7 +156,7 @@ static bool ask_model(const Reviser *r, Round *round) {
     Arena *arena = r->c->arena;
     write_prompt(r->c, &r->revision, round, subject_find(r->checked), &r->principles, r->settings);
     const char *path = scratch_path(&r->scratch, "prompt");
-    if (r->c->failure || !scratch_lay_out(&r->scratch, &r->base->candidate) ||
+    if (r->c->run->failure || !scratch_lay_out(&r->scratch, &r->base->candidate) ||
         !scratch_check(&r->scratch,
                        (SnapshotFault){replace_file(arena, path, round->prompt, 0600), path}))
         return false;
@@ -240,10 +240,10 @@ static bool try_original(Reviser *r, const Skill *skill) {
         return false;
     r->checked = check_candidate(r, &original);
     if (r->checked && !subject_find(r->checked))
-        compilation_fail(r->c, EXIT_IO, "%s", new_finding(r, r->checked));
-    if (!r->checked || r->c->failure)
+        run_fail(r->c->run, EXIT_IO, "%s", new_finding(r, r->checked));
+    if (!r->checked || r->c->run->failure)
         return false;
-    FOR_EACH (Diagnostic *, each, r->checked->diagnostics.list)
+    FOR_EACH (Diagnostic *, each, r->checked->diagnostics->list)
         r->original_findings[(*each)->code]++;
     Round *round = begin_round(r);
     round->candidate = original;
@@ -255,7 +255,7 @@ static bool try_original(Reviser *r, const Skill *skill) {
 }
 
 static bool should_go_on(const Reviser *r) {
-    return !r->c->failure && r->revision.kept->outcome != OUTCOME_PASSED &&
+    return !r->c->run->failure && r->revision.kept->outcome != OUTCOME_PASSED &&
            r->revision.rounds.count <= r->settings->rounds &&
            !interrupts_pending(r->settings->interrupts);
 }

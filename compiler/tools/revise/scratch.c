@@ -31,18 +31,18 @@ void remove_tree(Arena *arena, const char *path) {
 
 /* Those that a chain of written edges leads to. */
 static const bool *needed_skills(const Compilation *c, const Skill *skill) {
-    bool *is_needed = NEW_ARRAY(c->arena, bool, c->skills.count);
+    bool *is_needed = NEW_ARRAY(c->arena, bool, c->library->skills.count);
     is_needed[skill->index] = true;
     for (bool has_grown = true; has_grown;) {
         has_grown = false;
-        FOR_EACH (const Edge, edge, c->edges) {
+        FOR_EACH (const Edge, edge, c->library->edges) {
             if (edge->origin == ORIGIN_INFERRED ||
                 is_needed[edge->from->index] == is_needed[edge->to->index] ||
                 !is_needed[edge->place.file->skill->index])
                 continue;
             is_needed[edge->from->index] = is_needed[edge->to->index] = has_grown = true;
         }
-        FOR_EACH (Skill *, each, c->skills) {
+        FOR_EACH (Skill *, each, c->library->skills) {
             const Skill *successor = (*each)->successor;
             if (successor && is_needed[(*each)->index] && !is_needed[successor->index])
                 is_needed[successor->index] = has_grown = true;
@@ -61,8 +61,9 @@ static void take_unless_inside(Scratch *scratch, const Skill *subject, Entry *en
 static void take_surroundings(Scratch *scratch, const Skill *subject) {
     Compilation *c = scratch->c;
     const bool *is_needed = needed_skills(c, subject);
-    take_unless_inside(scratch, subject, tree_find(&c->tree, SLICE(CONFIG_NAME)), CONFIG_NAME);
-    FOR_EACH (File *, file, c->files)
+    take_unless_inside(scratch, subject, tree_find(&c->library->tree, SLICE(CONFIG_NAME)),
+                       CONFIG_NAME);
+    FOR_EACH (File *, file, c->library->files)
         if (is_needed[(*file)->skill->index])
             take_unless_inside(scratch, subject, (*file)->entry, (*file)->path);
 }
@@ -76,11 +77,11 @@ bool scratch_open(Scratch *scratch, Compilation *c, const Skill *skill) {
     const char *absolute = real_path(c->arena, folder);
     scratch->folder = absolute ? absolute : folder;
     scratch->root = path_join(c->arena, slice_of(scratch_path(scratch, "library")),
-                              slice_of(c->tree.root_name));
+                              slice_of(c->library->tree.root_name));
     scratch->skill = path_join(c->arena, slice_of(scratch->root),
                                slice_of(skill->folder.size ? skill->path : ""));
     take_surroundings(scratch, skill);
-    return !c->failure;
+    return !c->run->failure;
 }
 
 void scratch_close(const Scratch *scratch) {
@@ -94,8 +95,7 @@ const char *scratch_path(const Scratch *scratch, const char *name) {
 
 bool scratch_check(const Scratch *scratch, SnapshotFault fault) {
     if (fault.error)
-        compilation_fail(scratch->c, EXIT_IO, "%s",
-                         snapshot_fault_message(scratch->c->arena, fault));
+        run_fail(scratch->c->run, EXIT_IO, "%s", snapshot_fault_message(scratch->c->arena, fault));
     return !fault.error;
 }
 

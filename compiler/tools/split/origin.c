@@ -85,7 +85,7 @@ static void add_remote(Buffer *record, git_repository *repository) {
 }
 
 static void add_commit(const Splitter *s, Buffer *record, const char *top, const char *path) {
-    git_repository *repository = repository_open(s->c, top);
+    git_repository *repository = repository_open(s->c->run, top);
     if (!repository)
         return;
     add_remote(record, repository);
@@ -128,9 +128,9 @@ static Buffer begin_record(const Splitter *s, const File *earlier) {
 void record_origin(Splitter *s, bool is_copy) {
     const char *folder = subject_folder(s->c, s->skill), *top = find_work_tree(s->arena, folder);
     const char *file = path_join(s->arena, slice_of(folder), slice_of(s->source->local_path));
-    const char *path =
-        path_relative(s->arena, top ? slice_of(top) : path_folder(slice_of(s->c->tree.root_path)),
-                      slice_of(file));
+    const char *path = path_relative(
+        s->arena, top ? slice_of(top) : path_folder(slice_of(s->c->library->tree.root_path)),
+        slice_of(file));
     const File *earlier = skill_find_file(s->skill, SLICE(ORIGIN_NAME));
     Buffer record = begin_record(s, earlier);
     uint8_t digest[SHA256_SIZE];
@@ -138,7 +138,7 @@ void record_origin(Splitter *s, bool is_copy) {
     buffer_add_string(&record, "- Source: ");
     add_literal(&record, slice_of(path));
     buffer_format(&record, "\n- SHA-256: %s\n", sha256_hex(digest).text);
-    if (top && !s->c->options.no_git)
+    if (top && !s->c->run->options.no_git)
         add_commit(s, &record, top, path);
     if (is_copy)
         bring_licence(s, &record, folder, top);

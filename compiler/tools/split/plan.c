@@ -78,9 +78,9 @@ static bool deserves_folder(const Splitter *s, const Topic *section) {
 typedef struct {
     Page *page;
     uint64_t tokens;
-} Run;
+} Stretch;
 
-static void place_in_order(const Planner *p, Pages *pages, Run *run, Topic *section) {
+static void place_in_order(const Planner *p, Pages *pages, Stretch *run, Topic *section) {
     uint64_t tokens = size_of(p->s, section);
     if (run->page && tokens < p->small && run->tokens < 2 * p->small) {
         PUSH(p->s->arena, run->page->sections, section);
@@ -88,12 +88,12 @@ static void place_in_order(const Planner *p, Pages *pages, Run *run, Topic *sect
         return;
     }
     Page *page = page_new(p->s, pages, section);
-    *run = (Run){tokens < p->small ? page : NULL, tokens};
+    *run = (Stretch){tokens < p->small ? page : NULL, tokens};
 }
 
 static bool plan_folder(const Planner *p, Pages *pages, Topic *section) {
     Pages children = {0};
-    Run run = {0};
+    Stretch run = {0};
     FOR_EACH (Topic *, child, section->children)
         if (size_of(p->s, *child))
             place_in_order(p, &children, &run, *child);
@@ -122,14 +122,14 @@ static bool join_theme(const Planner *p, Pages *rows, Page **by_theme, Topic *to
 static Pages plan_topics(const Planner *p) {
     Pages rows = {0};
     Page *by_theme[COUNT_OF(themes)] = {0};
-    Run run = {0};
+    Stretch run = {0};
     FOR_EACH (Topic *, each, p->s->topics) {
         Topic *topic = *each;
         uint64_t tokens = size_of(p->s, topic);
         if (!tokens || join_theme(p, &rows, by_theme, topic))
             continue;
         if (tokens >= p->small && deserves_folder(p->s, topic) && plan_folder(p, &rows, topic))
-            run = (Run){0};
+            run = (Stretch){0};
         else
             place_in_order(p, &rows, &run, topic);
     }

@@ -132,7 +132,7 @@ Links find_links(const Splitter *s, const File *file) {
             add_pointer(s, &links, slice_range(file->text, mark->target_start, mark->target_end));
     }
     find_definitions(s, &links);
-    FOR_EACH (const Edge, edge, s->c->edges)
+    FOR_EACH (const Edge, edge, s->c->library->edges)
         if (edge->origin == ORIGIN_DECLARED && edge->place.file == file && edge->to_atom &&
             edge->to_atom->file == s->source)
             PUSH(s->arena, links.pointers,
@@ -200,7 +200,7 @@ static void add_rebased(Buffer *out, Slice destination, Slice folder) {
 static LinkTarget target_of(const Splitter *s, const File *file, const Pointer *pointer) {
     Mark mark = {pointer->type == POINTER_CODE_SPAN ? MARK_CODE_SPAN : MARK_LINK,
                  .value = slice_range(file->text, pointer->start, pointer->end)};
-    return resolve_link(&s->c->tree, s->arena, file, &mark);
+    return resolve_link(&s->c->library->tree, s->arena, file, &mark);
 }
 
 static void add_destination(const Splitter *s, Buffer *out, const File *file,
@@ -287,7 +287,7 @@ static void warn_of_links_from(Splitter *s, const File *file) {
     FOR_EACH (const Mark, mark, file->markdown.marks) {
         if (mark->type != MARK_LINK || !slice_contains(mark->value, SLICE(".md#")))
             continue;
-        LinkTarget target = resolve_link(&s->c->tree, s->arena, file, mark);
+        LinkTarget target = resolve_link(&s->c->library->tree, s->arena, file, mark);
         if (target.entry == s->source->entry)
             warn_if_moved(s, (Place){file, mark->start, mark->end},
                           anchor_offset(s, target.fragment));
@@ -297,10 +297,10 @@ static void warn_of_links_from(Splitter *s, const File *file) {
 void warn_of_crossing_links(Splitter *s, const char *destination) {
     if (destination)
         warn_of_links_left_behind(s, destination);
-    FOR_EACH (File *, file, s->c->files)
+    FOR_EACH (File *, file, s->c->library->files)
         if ((*file)->skill != s->skill || file_is_outside(*file))
             warn_of_links_from(s, *file);
-    FOR_EACH (const Edge, edge, s->c->edges)
+    FOR_EACH (const Edge, edge, s->c->library->edges)
         if (is_named_from_outside(s, edge))
             warn_if_moved(s, edge->place, edge->to_atom->start);
 }

@@ -3,6 +3,7 @@
 #include "compiler/syntax/markdown_lines.h"
 #include "compiler/tools/edit/subject.h"
 #include "compiler/tools/split/splitter.h"
+#include "formats/text/placeholders.h"
 
 #define LONG_PAGE_LINES 100
 #define MAX_LEVEL 6
@@ -262,7 +263,7 @@ static void add_what_binds(Renderer *r) {
 static void add_note_on_paths(Renderer *r) {
     buffer_add_string(&r->out, "Read what the task needs.");
     FOR_EACH (Page *, page, r->s->pages)
-        for (Slice rest = SLICE("${CLAUDE_SKILL_DIR} {baseDir}"); rest.size;) {
+        for (Slice rest = SLICE(SKILL_FOLDER_PLACEHOLDERS); rest.size;) {
             Slice placeholder = slice_take(&rest, ' ');
             if (slice_contains((*page)->text, placeholder)) {
                 buffer_format(&r->out, " A placeholder for the skill's folder stands for `%.*s`.",

@@ -107,7 +107,7 @@ bool split_skill(Compilation *c, Skill *skill, const char *destination, SplitRes
     if (s.block_count && !is_split_already(source)) {
         outline_source(&s);
         list_existing_files(&s);
-        choose_what_stays(&s);
+        choose_index_text(&s);
         plan_pages(&s);
     }
     if (s.pages.count) {
@@ -122,5 +122,5 @@ bool split_skill(Compilation *c, Skill *skill, const char *destination, SplitRes
     warn_of_crossing_links(&s, destination);
     if (s.pages.count || s.moved_keys.size || (destination && !is_split_already(source)))
         record_origin(&s, destination != NULL);
-    return !c->failure;
+    return !c->run->failure;
 }

@@ -105,7 +105,7 @@ typedef struct {
 void rewrite_frontmatter(Splitter *s);
 void outline_source(Splitter *s);
 void list_existing_files(Splitter *s);
-void choose_what_stays(Splitter *s);
+void choose_index_text(Splitter *s);
 void plan_pages(Splitter *s);
 void name_pages(Splitter *s);
 void render_pages(Splitter *s);

@@ -2,8 +2,8 @@
  * git's ignore rules. libgit2 has them too, but forgets a `!` rule that undoes one from another
  * file, and so would leave out files that git would commit.
  */
-#ifndef COMPILER_PASSES_SOURCE_IGNORE_H
-#define COMPILER_PASSES_SOURCE_IGNORE_H
+#ifndef COMPILER_SUPPORT_IGNORE_H
+#define COMPILER_SUPPORT_IGNORE_H
 
 #include "compiler/support/arena.h"
 

@@ -1,32 +1,33 @@
 /* Finds the skill that a name means, seen from another skill. */
-#ifndef COMPILER_PASSES_RESOLVE_NAMES_H
-#define COMPILER_PASSES_RESOLVE_NAMES_H
+#ifndef COMPILER_MODEL_NAMES_H
+#define COMPILER_MODEL_NAMES_H
 
-#include "compiler/driver/compilation.h"
+#include "compiler/model/diagnostic.h"
+#include "compiler/model/library.h"
 
 typedef struct {
     Skill *skill; /* NULL if there is none; it may be the asking skill itself */
     Skill *rival; /* an equally near one, which makes the name ambiguous; else NULL */
 } Resolution;
 
-void index_names(Compilation *c);
+void index_names(Arena *arena, Library *library);
 
 /* Takes a name, a folder name or a trailing path, in any letter case, with or without a `plugin:`
  * prefix. Of several skills, the one that shares the most folders with `from` wins. Any thread. */
-Resolution resolve_name(const Compilation *c, const Skill *from, Slice name);
+Resolution resolve_name(const Library *library, const Skill *from, Slice name);
 
 /* Rules out most words at once, by how they end. */
-bool could_be_name(const Compilation *c, Slice word);
+bool could_be_name(const Library *library, Slice word);
 
 /* As resolve_name, for a declaration: reports a tie, and reports an unknown name as `unknown`
  * unless that is CODE_COUNT. NULL in both cases. */
-Skill *resolve_declared_name(const Compilation *c, Worker *worker, Place place, Slice name,
+Skill *resolve_declared_name(const Library *library, Worker *worker, Place place, Slice name,
                              Code unknown);
 
 /* Whether they lie in the same part of the library, so that each may well know the other. */
 bool are_neighbours(const Skill *a, const Skill *b);
 
 /* Gives the finding about an unknown name its help: a near name, if there is one. */
-void help_find_skill(const Compilation *c, Worker *worker, Diagnostic *diagnostic, Slice name);
+void help_find_skill(const Library *library, Worker *worker, Diagnostic *diagnostic, Slice name);
 
 #endif

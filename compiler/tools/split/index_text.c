@@ -158,11 +158,11 @@ static void mark_binding_blocks(Splitter *s) {
     FOR_EACH (const Atom, atom, s->source->atoms)
         if ((atom->flags & ATOM_BINDING) || is_filled_in_by_host(atom))
             mark_atom(s, atom);
-    FOR_EACH (const Edge, edge, s->c->edges)
+    FOR_EACH (const Edge, edge, s->c->library->edges)
         if (edge->verb == VERB_REQUIRES && edge->origin == ORIGIN_STATED && edge->to != s->skill &&
             edge->place.file == s->source && edge->place.start >= s->source->body)
             mark_atom(s, file_atom_at(s->source, edge->place.start));
-    FOR_EACH (const Edge, edge, s->c->edges)
+    FOR_EACH (const Edge, edge, s->c->library->edges)
         if (is_named_from_outside(s, edge))
             mark_named_atom(s, edge->to_atom);
 }
@@ -205,7 +205,7 @@ static void keep_single_rules(Chooser *chooser) {
     }
 }
 
-void choose_what_stays(Splitter *s) {
+void choose_index_text(Splitter *s) {
     Chooser chooser = {
         s, count_lines(s->frontmatter) +
                count_lines(slice_range(s->source->text, s->source->body, s->blocks[0].start))};

@@ -1,8 +1,7 @@
-#include "compiler/passes/check/passes.h"
+#include "compiler/passes/check/checks.h"
 
 #include "compiler/support/path.h"
 
-#define SAMPLE_FOLDERS "assets templates template examples example samples tests fixtures evals"
 
 Place node_place(const Skill *skill, const YamlNode *node) {
     const File *file = skill_entry_file(skill);

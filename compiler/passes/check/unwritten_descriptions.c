@@ -1,5 +1,5 @@
 /* Descriptions that were never written. */
-#include "compiler/passes/check/passes.h"
+#include "compiler/passes/check/checks.h"
 
 #define EMPTY_WORDS                                                                                          \
     "a an the my this your new of for here goes skill description short brief todo tbd fixme "               \
@@ -50,9 +50,9 @@ static bool is_placeholder(const Skill *skill) {
     return opens_with_marker(text) || says_nothing(text, skill->name);
 }
 
-void check_placeholders(Inspection *in) {
-    in->record->has_placeholder = in->skill->description.size && is_placeholder(in->skill);
-    if (in->record->has_placeholder)
+void check_unwritten_description(Inspection *in) {
+    in->skill->description_is_unwritten = in->skill->description.size && is_placeholder(in->skill);
+    if (in->skill->description_is_unwritten)
         add_help(in->worker,
                  report(in->worker, CODE_PLACEHOLDER_DESCRIPTION,
                         field_place(in->skill, "description"),

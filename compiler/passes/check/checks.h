@@ -1,8 +1,9 @@
-/* The passes of run_checks, each in a file of its name, and what they share. */
-#ifndef COMPILER_PASSES_CHECK_PASSES_H
-#define COMPILER_PASSES_CHECK_PASSES_H
+/* The checks, each in a file of its name, and what they share. */
+#ifndef COMPILER_PASSES_CHECK_CHECKS_H
+#define COMPILER_PASSES_CHECK_CHECKS_H
 
-#include "compiler/driver/compilation.h"
+#include "compiler/model/folders.h"
+#include "compiler/passes/check/check.h"
 
 /* An "always X" or a "never X". */
 typedef struct {
@@ -10,67 +11,76 @@ typedef struct {
     bool forbids;
     const Atom *atom;
     Place place;
-} Commandment;
+} Rule;
 
-/* What the passes know of a skill beyond the model. */
+/* What the checks of the whole library know of a skill beyond the model. */
 typedef struct {
-    bool has_parse_breach; /* its SKILL.md was read as meant, but a strict reader refuses it */
-    bool has_placeholder;  /* for a description */
     const Skill *original; /* that it was reported to repeat, by name or by text; or NULL */
-    ARRAY(Commandment) commandments;
-} Record;
+    ARRAY(Rule) rules;
+} SkillNotes;
 
+/* The whole library under check. */
 typedef struct {
-    Compilation *c;
-    Record *records; /* for each skill */
-    Map ***anchors;  /* for each worker, for each file: made when a link first asks */
+    const Library *library;
+    Pool *pool;
+    Worker *worker; /* the calling thread's */
+    Arena *arena;   /* that worker's */
+    SkillNotes *notes; /* for each skill */
+    Map ***anchors;    /* for each worker, for each file: made when a link first asks */
 } Checker;
 
-/* One skill under the passes that need no other. These run on the pool. */
+/* One skill under check, on any thread. */
 typedef struct {
-    const Checker *checker;
-    const Compilation *c;
+    const Config *config;
     Worker *worker;
     Arena *scratch;
     Skill *skill;
-    File *entry; /* its SKILL.md */
-    Record *record;
+    File *entry;         /* its SKILL.md */
     Map by_name;         /* see first_file_named */
     uint32_t *namesakes; /* for each of its files, the next of that name, or NONE */
+    bool has_parse_breach; /* its SKILL.md was read as meant, but a strict reader refuses it */
+
+    /* NULL for the checks of a unit. */
+    const Library *library;
+    const Checker *checker;
+    SkillNotes *notes;
     ARRAY(File *) meant; /* its files, but for SKILL.md, that a misspelt path was taken to mean */
 } Inspection;
 
-void check_lfs_pointers(Inspection *in);
-void check_hidden_characters(Inspection *in);
+/* The checks of a unit, which see nothing but the skill. */
 void check_skill_files(Inspection *in);
 void check_specification(Inspection *in);
-void check_placeholders(Inspection *in);
+void check_unwritten_description(Inspection *in);
+void check_size(Inspection *in);
+void check_passages(Inspection *in);
+
+/* The checks of a skill in its library. */
+void check_lfs_pointers(Inspection *in);
+void check_hidden_characters(Inspection *in);
 void check_links(Inspection *in);
 void check_written_paths(Inspection *in);
 void check_exec_bits(Inspection *in);
 void check_reachability(Inspection *in);
-void check_size(Inspection *in);
 void check_references(Inspection *in);
-void check_passages(Inspection *in);
-void collect_commandments(Inspection *in);
+void collect_rules(Inspection *in);
 
-/* The passes over the whole library. */
+/* The checks of the whole library. */
 void check_edge_kinds(Checker *checker);
 void check_cycles(Checker *checker);
 void check_conflicts(Checker *checker);
 void check_contradictions(Checker *checker);
-void check_commandments(Checker *checker);
+void check_opposing_rules(Checker *checker);
 void check_duplicate_names(Checker *checker);
 void check_similar_bodies(Checker *checker);
 void check_similar_descriptions(Checker *checker);
 
-static inline bool is_enabled(const Compilation *c, Code code) {
-    return c->config.severity[code] != SEVERITY_OFF;
+static inline bool is_enabled(const Config *config, Code code) {
+    return config->severity[code] != SEVERITY_OFF;
 }
 
 /* Whether the skill-graph invariants are taken to the letter. */
-static inline bool is_strict(const Compilation *c) {
-    return c->config.profile == PROFILE_GRAPH;
+static inline bool is_strict(const Config *config) {
+    return config->profile == PROFILE_GRAPH;
 }
 
 /* Of the skill's SKILL.md; to the end of the first line. */

@@ -1,6 +1,6 @@
 /* "Always X" and "never X" in one closure. X must agree word for word, to the sentence's end. */
 #include "compiler/passes/check/clashes.h"
-#include "compiler/passes/check/passes.h"
+#include "compiler/passes/check/checks.h"
 
 #define MAX_SENTENCE 200
 #define MAX_OPENING 24
@@ -96,8 +96,8 @@ static void collect_sentence(Inspection *in, const Atom *atom, Slice sentence) {
     Slice rest = slice_from(order, strlen(openings[opening].words)), words = rest;
     /* "Never guess." is too little to go by. */
     if (take_alnum(&words).size > MAX_LONE_WORD || take_alnum(&words).size)
-        PUSH(&in->worker->arena, in->record->commandments,
-             (Commandment){normalise(&in->worker->arena, rest), openings[opening].forbids, atom,
+        PUSH(&in->worker->arena, in->notes->rules,
+             (Rule){normalise(&in->worker->arena, rest), openings[opening].forbids, atom,
                            place_of(atom->file, sentence)});
 }
 
@@ -137,7 +137,7 @@ static void collect_atom(Inspection *in, const Atom *atom) {
     }
 }
 
-void collect_commandments(Inspection *in) {
+void collect_rules(Inspection *in) {
     FOR_EACH (File *, file, in->skill->files)
         FOR_EACH (const Atom, atom, (*file)->atoms)
             if (*file == in->entry || (atom->flags & ATOM_KIND_DECLARED))
@@ -168,70 +168,68 @@ static const char *unwrapped(Arena *arena, Place place) {
     return buffer_string(&text);
 }
 
-static void report_opposition(void *context, const Meeting *meeting) {
-    Compilation *c = context;
-    const Commandment *always = meeting->parties[0]->subject, *never = meeting->parties[1]->subject;
-    if (!meeting->is_traced || may_be_two_cases(always->atom, never->atom) ||
+static void report_opposition(void *context, const Clash *clash) {
+    Checker *checker = context;
+    const Rule *always = clash->sides[0]->subject, *never = clash->sides[1]->subject;
+    if (!clash->is_traced || may_be_two_cases(always->atom, never->atom) ||
         declares_contradiction(always->atom) || declares_contradiction(never->atom))
         return;
-    const Commandment *own = meeting->routes[1].count ? always : never,
+    const Rule *own = clash->routes[1].count ? always : never,
                       *other = own == never ? always : never;
-    bool is_third_party = meeting->routes[0].count && meeting->routes[1].count;
+    bool is_third_holder = clash->routes[0].count && clash->routes[1].count;
     Diagnostic *diagnostic =
-        report(c->worker, CODE_OPPOSING_RULES,
-               is_third_party ? meeting_place(meeting, own->place) : own->place,
-               "an agent is told both \"%s\" and \"%s\"", unwrapped(c->arena, own->place),
-               unwrapped(c->arena, other->place));
-    if (is_third_party)
-        add_note(c->worker, diagnostic, own->place, "one rule");
-    add_note(c->worker, diagnostic, other->place, "the opposite rule");
-    add_meeting_notes(c->worker, diagnostic, meeting);
-    add_help(c->worker, diagnostic, "drop one of them, or say in each when it holds");
+        report(checker->worker, CODE_OPPOSING_RULES,
+               is_third_holder ? clash_place(clash, own->place) : own->place,
+               "an agent is told both \"%s\" and \"%s\"", unwrapped(checker->arena, own->place),
+               unwrapped(checker->arena, other->place));
+    if (is_third_holder)
+        add_note(checker->worker, diagnostic, own->place, "one rule");
+    add_note(checker->worker, diagnostic, other->place, "the opposite rule");
+    add_clash_notes(checker->worker, diagnostic, clash);
+    add_help(checker->worker, diagnostic, "drop one of them, or say in each when it holds");
 }
 
-static int compare_parties(const void *left, const void *right) {
-    const Party *a = left, *b = right;
-    const Commandment *first = a->subject, *second = b->subject;
-    int order = ORDER(a->clash, b->clash);
+static int compare_sides(const void *left, const void *right) {
+    const Side *a = left, *b = right;
+    const Rule *first = a->subject, *second = b->subject;
+    int order = ORDER(a->pair, b->pair);
     order = order ? order : ORDER(a->node, b->node);
     return order ? order : ORDER(first->place.start, second->place.start);
 }
 
 /* Maps each subject that is forbidden somewhere to its number, and notes which are demanded too. */
 static Map number_subjects(const Checker *checker, bool **is_disputed) {
-    Compilation *c = checker->c;
     Map subjects = {0};
-    for (uint32_t i = 0; i < c->skills.count; i++)
-        FOR_EACH (const Commandment, rule, checker->records[i].commandments)
+    for (uint32_t i = 0; i < checker->library->skills.count; i++)
+        FOR_EACH (const Rule, rule, checker->notes[i].rules)
             if (rule->forbids && map_get(&subjects, rule->subject) == NONE) {
                 uint32_t number = subjects.count;
-                *map_at(c->arena, &subjects, rule->subject) = number;
+                *map_at(checker->arena, &subjects, rule->subject) = number;
             }
-    *is_disputed = NEW_ARRAY(c->arena, bool, subjects.count + 1);
-    for (uint32_t i = 0; i < c->skills.count; i++)
-        FOR_EACH (const Commandment, rule, checker->records[i].commandments)
+    *is_disputed = NEW_ARRAY(checker->arena, bool, subjects.count + 1);
+    for (uint32_t i = 0; i < checker->library->skills.count; i++)
+        FOR_EACH (const Rule, rule, checker->notes[i].rules)
             if (!rule->forbids && map_get(&subjects, rule->subject) != NONE)
                 (*is_disputed)[map_get(&subjects, rule->subject)] = true;
     return subjects;
 }
 
-void check_commandments(Checker *checker) {
-    Compilation *c = checker->c;
+void check_opposing_rules(Checker *checker) {
     bool *is_disputed;
     Map subjects = number_subjects(checker, &is_disputed);
     Graph graph = {0};
-    Parties parties = {0};
-    for (uint32_t i = 0; i < c->skills.count; i++)
-        FOR_EACH (const Commandment, rule, checker->records[i].commandments) {
+    Sides sides = {0};
+    for (uint32_t i = 0; i < checker->library->skills.count; i++)
+        FOR_EACH (const Rule, rule, checker->notes[i].rules) {
             uint32_t subject = map_get(&subjects, rule->subject);
             if (subject == NONE || !is_disputed[subject])
                 continue;
             if (!graph.arena)
-                graph = graph_of(c, VERB_REQUIRES, CERTAINTY_STATED, true);
-            uint32_t node = graph_node(&graph, c->skills.items[i],
+                graph = graph_of(checker, VERB_REQUIRES, CERTAINTY_STATED, true);
+            uint32_t node = graph_node(&graph, checker->library->skills.items[i],
                                        file_is_entry(rule->atom->file) ? NULL : rule->atom);
-            PUSH(c->arena, parties, (Party){subject, rule->forbids, node, rule});
+            PUSH(checker->arena, sides, (Side){subject, rule->forbids, node, rule});
         }
-    SORT(parties, compare_parties);
-    find_meetings(&graph, &parties, report_opposition, c);
+    SORT(sides, compare_sides);
+    find_clashes(&graph, &sides, report_opposition, checker);
 }

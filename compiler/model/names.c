@@ -1,4 +1,4 @@
-#include "compiler/passes/resolve/names.h"
+#include "compiler/model/names.h"
 
 #include "compiler/support/path.h"
 #include "runtime/host/spelling.h"
@@ -24,11 +24,11 @@ static uint32_t ending_slot(Slice name) {
     return ending * 0x9E3779B1U >> 16;
 }
 
-bool could_be_name(const Compilation *c, Slice word) {
+bool could_be_name(const Library *library, Slice word) {
     for (size_t i = word.size - MIN(word.size, ENDING_SIZE); i < word.size; i++)
         if (word.data[i] == ':' || word.data[i] == '$' || word.data[i] == '@')
             return true;
-    return c->names->endings[ending_slot(word)];
+    return library->names->endings[ending_slot(word)];
 }
 
 static Slice lowered(Slice name, char *room) {
@@ -61,16 +61,16 @@ static int compare_backward(const void *left, const void *right) {
     return ORDER(a->size, b->size);
 }
 
-void index_names(Compilation *c) {
-    Names *names = c->names = NEW(c->arena, Names);
-    FOR_EACH (Skill *, each, c->skills) {
+void index_names(Arena *arena, Library *library) {
+    Names *names = library->names = NEW(arena, Names);
+    FOR_EACH (Skill *, each, library->skills) {
         Skill *skill = *each;
-        add_key(c->arena, names, lowered(skill->name, arena_string(c->arena, skill->name)), skill);
+        add_key(arena, names, lowered(skill->name, arena_string(arena, skill->name)), skill);
         Slice path = slice_of(skill->path);
-        for (path = lowered(path, arena_string(c->arena, path)); path.size; slice_take(&path, '/'))
-            add_key(c->arena, names, path, skill);
-        PUSH(c->arena, names->forward, skill->name);
-        PUSH(c->arena, names->backward, skill->name);
+        for (path = lowered(path, arena_string(arena, path)); path.size; slice_take(&path, '/'))
+            add_key(arena, names, path, skill);
+        PUSH(arena, names->forward, skill->name);
+        PUSH(arena, names->backward, skill->name);
     }
     SORT(names->forward, compare_forward);
     SORT(names->backward, compare_backward);
@@ -130,15 +130,15 @@ static Resolution prefer_plugin(Resolution found, Slice plugin) {
     return (Resolution){in_plugin[0] ? found.skill : found.rival, NULL};
 }
 
-Resolution resolve_name(const Compilation *c, const Skill *from, Slice name) {
+Resolution resolve_name(const Library *library, const Skill *from, Slice name) {
     char room[MAX_NAME_SIZE];
     if (name.size > sizeof room)
         return (Resolution){0};
     Slice key = lowered(name, room), plugin = {0};
-    const Candidates *list = candidates_for(c->names, key);
+    const Candidates *list = candidates_for(library->names, key);
     if (!list && slice_find_byte(key, ':') < key.size) {
         plugin = slice_take(&key, ':');
-        list = candidates_for(c->names, key);
+        list = candidates_for(library->names, key);
     }
     return list ? prefer_plugin(nearest(list, from), plugin) : (Resolution){0};
 }
@@ -159,19 +159,19 @@ static void offer_neighbours(Guess *guess, const Slice *sorted, uint32_t count,
         guess_offer(guess, sorted[i]);
 }
 
-static Slice suggest_skill(const Compilation *c, Slice name) {
-    const Names *names = c->names;
+static Slice suggest_skill(const Library *library, Slice name) {
+    const Names *names = library->names;
     Guess guess = guess_begin(name);
     offer_neighbours(&guess, names->forward.items, names->forward.count, compare_forward);
     offer_neighbours(&guess, names->backward.items, names->backward.count, compare_backward);
     return guess.best;
 }
 
-void help_find_skill(const Compilation *c, Worker *worker, Diagnostic *diagnostic, Slice name) {
-    Slice guess = suggest_skill(c, path_name(name));
+void help_find_skill(const Library *library, Worker *worker, Diagnostic *diagnostic, Slice name) {
+    Slice guess = suggest_skill(library, path_name(name));
     if (guess.size)
         add_help(worker, diagnostic, "did you mean '%.*s'?", SLICE_ARGS(guess));
-    else if (c->skills.count == 1 && !c->skills.items[0]->folder.size)
+    else if (library->skills.count == 1 && !library->skills.items[0]->folder.size)
         add_help(
             worker, diagnostic,
             "this skill was read alone; name its library with --root, or put a skillc.yaml there");
@@ -179,9 +179,9 @@ void help_find_skill(const Compilation *c, Worker *worker, Diagnostic *diagnosti
         add_help(worker, diagnostic, "add that skill to the library, or remove its name");
 }
 
-Skill *resolve_declared_name(const Compilation *c, Worker *worker, Place place, Slice name,
+Skill *resolve_declared_name(const Library *library, Worker *worker, Place place, Slice name,
                              Code unknown) {
-    Resolution found = resolve_name(c, place.file->skill, name);
+    Resolution found = resolve_name(library, place.file->skill, name);
     if (found.rival) {
         add_help(worker,
                  report(worker, CODE_AMBIGUOUS_TARGET, place,
@@ -192,7 +192,7 @@ Skill *resolve_declared_name(const Compilation *c, Worker *worker, Place place, 
     }
     if (!found.skill && unknown != CODE_COUNT)
         help_find_skill(
-            c, worker, report(worker, unknown, place, "there is no skill '%.*s'", SLICE_ARGS(name)),
-            name);
+            library, worker,
+            report(worker, unknown, place, "there is no skill '%.*s'", SLICE_ARGS(name)), name);
     return found.skill;
 }

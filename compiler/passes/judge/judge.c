@@ -1,7 +1,8 @@
-/* Decides which of the reported findings count, and how much. */
+#include "compiler/passes/judge/judge.h"
+
 #include "compiler/passes/judge/allow.h"
 #include "compiler/passes/judge/baseline.h"
-#include "compiler/passes/source/scope.h"
+#include "compiler/support/path.h"
 
 /* One finding while it is judged. A file that several skills hold gives one for each. */
 typedef struct {
@@ -34,25 +35,26 @@ static bool is_in_config(const Diagnostic *diagnostic) {
     return !diagnostic->skill && strcmp(diagnostic->path, CONFIG_NAME) == 0;
 }
 
-static Severity severity_of(const Compilation *c, const Diagnostic *diagnostic) {
+static Severity severity_of(const Library *library, const Diagnostics *diagnostics,
+                            const Diagnostic *diagnostic) {
     Code code = diagnostic->code;
     /* The stricter profiles guard against hosts, and no host reads the configuration. */
     if (is_in_config(diagnostic) && codes[code].severity[PROFILE_SPEC] == SEVERITY_ERROR &&
-        !c->config.warnings_are_errors)
-        return MIN(c->config.severity[code], codes[code].severity[PROFILE_DEFAULT]);
-    if (!c->config.is_locked[code] && is_allowed(c->diagnostics.allowances, diagnostic))
+        !library->config.warnings_are_errors)
+        return MIN(library->config.severity[code], codes[code].severity[PROFILE_DEFAULT]);
+    if (!library->config.is_locked[code] && is_allowed(diagnostics->allowances, diagnostic))
         return SEVERITY_OFF;
-    return c->config.severity[code];
+    return library->config.severity[code];
 }
 
-static Cases gather_cases(Compilation *c) {
+static Cases gather_cases(Run *run, const Library *library, Diagnostics *diagnostics) {
     Cases cases = {0};
-    for (unsigned i = 0; i < pool_size(c->pool); i++) {
-        Worker *worker = pool_worker(c->pool, i);
+    for (unsigned i = 0; i < pool_size(run->pool); i++) {
+        Worker *worker = pool_worker(run->pool, i);
         for (Diagnostic *each = worker->diagnostics; each; each = each->earlier) {
-            each->severity = severity_of(c, each);
+            each->severity = severity_of(library, diagnostics, each);
             if (each->severity != SEVERITY_OFF)
-                PUSH(c->arena, cases, (Case){.diagnostic = each});
+                PUSH(run->arena, cases, (Case){.diagnostic = each});
         }
         worker->diagnostics = NULL;
     }
@@ -73,51 +75,55 @@ static void locate(Diagnostic *diagnostic, const Diagnostic *before) {
 }
 
 /* By the path that symlinks lead to. */
-static void find_repeats(Compilation *c, Cases cases) {
+static void find_repeats(Run *run, Cases cases) {
     Map firsts = {0};
     for (uint32_t i = 0; i < cases.count; i++) {
         const Diagnostic *diagnostic = cases.items[i].diagnostic;
         const File *file = diagnostic->place.file;
         const char *key = arena_format(
-            c->arena, "%u %u %s\n%s", (unsigned)diagnostic->code, start_of(diagnostic),
+            run->arena, "%u %u %s\n%s", (unsigned)diagnostic->code, start_of(diagnostic),
             file && file->entry ? file->entry->path : diagnostic->path, diagnostic->message);
-        uint32_t *first = map_at(c->arena, &firsts, slice_of(key));
+        uint32_t *first = map_at(run->arena, &firsts, slice_of(key));
         cases.items[i].first = *first = MIN(*first, i);
     }
 }
 
 /* An unreadable skill may be old news to `check`, but nothing can be built from it. */
-static bool may_be_baselined(const Compilation *c, const Diagnostic *diagnostic) {
-    return !c->config.is_locked[diagnostic->code] ||
-           (c->options.overrides.only_reports && c->status == EXIT_OK);
+static bool may_be_baselined(const Run *run, const Library *library, const Diagnostic *diagnostic) {
+    return !library->config.is_locked[diagnostic->code] ||
+           (run->options.overrides.only_reports && run->status == EXIT_OK);
 }
 
-static void match_baseline(Compilation *c, Cases cases) {
-    for (Match match = 0; match < MATCH_COUNT && c->diagnostics.baseline; match++)
+static void match_baseline(Run *run, const Library *library, Diagnostics *diagnostics,
+                           Cases cases) {
+    for (Match match = 0; match < MATCH_COUNT && diagnostics->baseline; match++)
         for (uint32_t i = 0; i < cases.count; i++) {
             Case *each = &cases.items[i];
-            if (each->first == i && !each->is_baselined && may_be_baselined(c, each->diagnostic))
-                each->is_baselined =
-                    baseline_take(c->diagnostics.baseline, each->diagnostic, match);
+            if (each->first == i && !each->is_baselined &&
+                may_be_baselined(run, library, each->diagnostic))
+                each->is_baselined = baseline_take(diagnostics->baseline, each->diagnostic, match);
         }
 }
 
-static bool is_in_scope(const Compilation *c, const Diagnostic *diagnostic) {
+static bool is_in_scope(const Library *library, const Diagnostic *diagnostic) {
     if (diagnostic->skill)
         return diagnostic->skill->in_scope;
-    return is_in_config(diagnostic) || path_is_in_scope(c, diagnostic->path);
+    Slice path = slice_of(diagnostic->path);
+    FOR_EACH (const char *, scope, library->tree.more_scopes)
+        if (path_is_within(path, slice_of(*scope)))
+            return true;
+    return is_in_config(diagnostic) || path_is_within(path, slice_of(library->tree.scope));
 }
 
 /* Each skill that an error fails is named, since --skip-invalid leaves each one out. */
-static void add_other_skill(Compilation *c, Diagnostic *shown, const Skill *skill) {
+static void add_other_skill(Run *run, Diagnostic *shown, const Skill *skill) {
     if (shown->severity == SEVERITY_ERROR && skill && skill != shown->skill)
-        add_note(c->worker, shown, (Place){0}, "the skill '%s' holds this file too", skill->path);
+        add_note(run->worker, shown, (Place){0}, "the skill '%s' holds this file too", skill->path);
 }
 
-static void show(Compilation *c, Diagnostic *diagnostic, Case *first) {
-    Diagnostics *diagnostics = &c->diagnostics;
+static void show(Run *run, Diagnostics *diagnostics, Diagnostic *diagnostic, Case *first) {
     if (first->shown) {
-        add_other_skill(c, first->shown, diagnostic->skill);
+        add_other_skill(run, first->shown, diagnostic->skill);
         return;
     }
     first->shown = diagnostic;
@@ -125,25 +131,25 @@ static void show(Compilation *c, Diagnostic *diagnostic, Case *first) {
         diagnostics->baselined++;
         return;
     }
-    PUSH(c->arena, diagnostics->list, diagnostic);
+    PUSH(run->arena, diagnostics->list, diagnostic);
     *(diagnostic->severity == SEVERITY_ERROR ? &diagnostics->errors : &diagnostics->warnings) += 1;
 }
 
-void settle_diagnostics(Compilation *c) {
-    if (!c->diagnostics.allowances)
-        c->diagnostics.allowances = gather_allowances(c);
-    Cases cases = gather_cases(c);
-    find_repeats(c, cases);
-    match_baseline(c, cases);
+void settle_diagnostics(Run *run, const Library *library, Diagnostics *diagnostics) {
+    if (!diagnostics->allowances)
+        diagnostics->allowances = gather_allowances(run, library);
+    Cases cases = gather_cases(run, library, diagnostics);
+    find_repeats(run, cases);
+    match_baseline(run, library, diagnostics, cases);
     for (uint32_t i = 0; i < cases.count; i++) {
         Diagnostic *diagnostic = cases.items[i].diagnostic;
         Case *first = &cases.items[cases.items[i].first];
         locate(diagnostic, i ? cases.items[i - 1].diagnostic : NULL);
         if (diagnostic->severity == SEVERITY_ERROR && diagnostic->skill && !first->is_baselined)
             diagnostic->skill->is_faulty = true;
-        if (is_in_scope(c, diagnostic))
-            show(c, diagnostic, first);
+        if (is_in_scope(library, diagnostic))
+            show(run, diagnostics, diagnostic, first);
     }
     if (cases.count)
-        SORT(c->diagnostics.list, compare_diagnostics);
+        SORT(diagnostics->list, compare_diagnostics);
 }

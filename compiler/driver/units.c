@@ -1,0 +1,57 @@
+#include "compiler/driver/units.h"
+
+#include "compiler/passes/check/check.h"
+#include "compiler/passes/lower/lower.h"
+#include "compiler/passes/parse/parse.h"
+#include "compiler/passes/source/source.h"
+#include "runtime/host/sha256.h"
+
+typedef struct {
+    const Options *options;
+    const Library *library;
+} Compiling;
+
+static void compile_file(const Options *options, Worker *worker, File *file) {
+    parse_file(worker, file);
+    arena_reset(&worker->scratch);
+    lower_file(worker, file);
+    arena_reset(&worker->scratch);
+    if (options->overrides.only_reports)
+        return;
+    mark_counterexamples(file);
+    project_atoms(file);
+    sha256_of(file->bytes, file->sha256);
+}
+
+void compile_unit(const Options *options, const Config *config, Worker *worker, Skill *skill) {
+    const Diagnostic *before = worker->diagnostics;
+    FOR_EACH (File *, file, skill->files)
+        compile_file(options, worker, *file);
+    check_unit(config, worker, skill, before);
+}
+
+static void read_and_compile(Worker *worker, void *context, size_t index) {
+    const Compiling *compiling = context;
+    const Tree *tree = &compiling->library->tree;
+    const Config *config = &compiling->library->config;
+    Skill *skill = compiling->library->skills.items[index];
+    FOR_EACH (File *, file, skill->files)
+        read_skill_file(tree, &config->limits, worker, *file);
+    compile_unit(compiling->options, config, worker, skill);
+
+    uint32_t own = skill->files.count;
+    adopt_linked_files(tree, worker, skill);
+    for (uint32_t i = own; i < skill->files.count; i++) {
+        read_skill_file(tree, &config->limits, worker, skill->files.items[i]);
+        compile_file(compiling->options, worker, skill->files.items[i]);
+    }
+    if (skill->files.count > own)
+        skill_sort_files(skill);
+}
+
+void compile_units(Run *run, Library *library) {
+    pool_run(run->pool, library->skills.count, read_and_compile,
+             &(Compiling){&run->options, library});
+    library_number(run->arena, library);
+    assign_entries(library);
+}

@@ -1,0 +1,17 @@
+/* Reads the YAML of a file, frontmatter or configuration, and turns its faults into findings. */
+#ifndef COMPILER_MODEL_YAML_FINDINGS_H
+#define COMPILER_MODEL_YAML_FINDINGS_H
+
+#include "compiler/model/diagnostic.h"
+
+#define YAML_HELP "write each key as 'key: value', and indent what belongs to it with spaces"
+
+/* Parses YAML in any file and reports its faults. NULL if it cannot be read, or is empty. */
+const YamlNode *parse_yaml(Worker *worker, Place place, bool *readable);
+
+/* Adds a note at the line that most likely caused an error in this YAML, if one stands out. */
+void add_likely_cause(Worker *worker, Diagnostic *diagnostic, Place yaml);
+
+bool opens_with_key(Slice yaml);
+
+#endif

@@ -1,0 +1,59 @@
+/* Reads the files of skills, and finds those outside every skill that one links to. */
+#include "compiler/model/links.h"
+#include "compiler/passes/source/source.h"
+#include "compiler/support/path.h"
+
+void read_skill_file(const Tree *tree, const Limits *limits, Worker *worker, File *file) {
+    bool is_markdown = file_is_markdown(file);
+    uint32_t limit = is_markdown ? limits->markdown_size : limits->file_size;
+    Content content = source_read(tree, &worker->arena, file->entry, limit);
+    file->is_readable = content.outcome == READ_OK;
+    file->bytes = file->text = file->is_readable ? content.bytes : SLICE("");
+    file->text_gives_bytes = true;
+    file->flags |= content.executable ? FILE_EXECUTABLE : 0U;
+    if (content.outcome == READ_TOO_LARGE)
+        add_help(worker,
+                 report_path(worker, CODE_OVER_LIMIT, file->skill, file->path,
+                             "this file is larger than %u bytes (the limit '%s')", limit,
+                             is_markdown ? "markdown-size" : "file-size"),
+                 "exclude it, or raise the limit, in " CONFIG_NAME);
+    else if (!file->is_readable)
+        add_help(worker,
+                 report_path(worker, CODE_UNREADABLE_FILE, file->skill, file->path,
+                             "cannot read this file: %s", content.cause),
+                 "make it readable, or exclude it in " CONFIG_NAME);
+}
+
+static void adopt_links_of(const Tree *tree, Worker *worker, File *file, Map *adopted) {
+    Skill *skill = file->skill;
+    FOR_EACH (const Mark, mark, file->markdown.marks) {
+        if (!mark_may_leave_skill(mark))
+            continue;
+        LinkTarget target = resolve_link(tree, &worker->scratch, file, mark);
+        if (!target.entry || target.entry->type != ENTRY_FILE ||
+            path_is_within(slice_of(target.path), slice_of(skill->path)))
+            continue;
+        /* A root skill holds everything, but is not what a link into its folder means. */
+        const Skill *owner = entry_skill(target.entry);
+        uint32_t *seen = map_at(&worker->scratch, adopted, slice_of(target.path));
+        if (*seen == NONE && (!owner || !owner->folder.size) && owner != skill)
+            skill_add_file(&worker->arena, skill, target.entry,
+                           arena_string(&worker->arena, slice_of(target.path)));
+        *seen = 0;
+    }
+}
+
+/* One step only: following a shared README's links too would take in the whole repository. */
+void adopt_linked_files(const Tree *tree, Worker *worker, Skill *skill) {
+    Map adopted = {0};
+    for (uint32_t i = 0, own = skill->files.count; i < own; i++)
+        adopt_links_of(tree, worker, skill->files.items[i], &adopted);
+}
+
+void assign_entries(const Library *library) {
+    FOR_EACH (File *, file, library->files) {
+        Entry *entry = (*file)->entry;
+        if (!entry->file || (file_is_outside(entry->file) && !file_is_outside(*file)))
+            entry->file = *file;
+    }
+}

@@ -1,0 +1,25 @@
+/* What the kinds of source share while they list a tree. */
+#ifndef COMPILER_PASSES_SOURCE_LISTING_H
+#define COMPILER_PASSES_SOURCE_LISTING_H
+
+#include "compiler/passes/source/source.h"
+
+#define LEAVES_THE_ROOT "it is a symlink that leads outside the library's root"
+
+typedef struct Lister {
+    Run *run;
+    const Config *config;
+    Tree *tree;
+} Lister;
+
+/* Each sets the tree's source, scope and root, or fails the run. */
+void open_folder(Run *run, Tree *tree);
+void open_revision(Run *run, Tree *tree);
+
+/* NULL if the name is skipped or excluded, or a limit is passed. */
+Entry *tree_add(const Lister *lister, Entry *folder, Slice name, EntryType type);
+
+/* Sets the target of each symlink that stays inside the root, and reports the others. */
+void follow_symlinks(Run *run, Tree *tree);
+
+#endif
