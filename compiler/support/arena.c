@@ -1,7 +1,5 @@
 #include "compiler/support/arena.h"
 
-#include "compiler/support/heap.h"
-
 #include <stdalign.h>
 #include <stdlib.h>
 
@@ -15,12 +13,10 @@
 #define OWN_CHUNK_SIZE (128U << 10)
 #endif
 #define CHUNK_SIZE (1U << 20)
-#define ORDINARY_CHUNKS 2 /* an arena that fills these goes on in huge pages */
 #define ALIGNMENT 16U
 
 typedef struct ArenaChunk {
     struct ArenaChunk *next, *previous;
-    bool is_huge_page;
     alignas(ALIGNMENT) char bytes[];
 } Chunk;
 
@@ -34,34 +30,17 @@ static size_t aligned(size_t size) {
     return (size + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
 }
 
-static char *link_chunk(Arena *arena, Chunk **list, Chunk *chunk, bool is_huge_page) {
-    if (!chunk)
-        arena_exhausted(arena);
-    *chunk = (Chunk){.next = *list, .is_huge_page = is_huge_page};
-    if (*list)
-        (*list)->previous = chunk;
-    *list = chunk;
-    return chunk->bytes;
-}
-
 static char *add_chunk(Arena *arena, Chunk **list, size_t size, bool zeroed) {
     Chunk *chunk = NULL;
     if (size < SIZE_MAX / 2)
         chunk = zeroed ? calloc(1, sizeof *chunk + size) : malloc(sizeof *chunk + size);
-    return link_chunk(arena, list, chunk, false);
-}
-
-static void add_shared_chunk(Arena *arena) {
-    unsigned filled = 0;
-    for (const Chunk *chunk = arena->chunks; chunk && filled < ORDINARY_CHUNKS; chunk = chunk->next)
-        filled++;
-    if (filled < ORDINARY_CHUNKS) {
-        arena->next = add_chunk(arena, &arena->chunks, CHUNK_SIZE, false);
-        arena->end = arena->next + CHUNK_SIZE;
-    } else {
-        arena->next = link_chunk(arena, &arena->chunks, heap_map_huge_page(), true);
-        arena->end = (char *)arena->chunks + HUGE_PAGE_SIZE;
-    }
+    if (!chunk)
+        arena_exhausted(arena);
+    *chunk = (Chunk){.next = *list};
+    if (*list)
+        (*list)->previous = chunk;
+    *list = chunk;
+    return chunk->bytes;
 }
 
 static bool is_large(size_t size) {
@@ -72,8 +51,10 @@ void *arena_allocate_raw(Arena *arena, size_t size) {
     if (is_large(size))
         return add_chunk(arena, &arena->large, size, false);
     size = aligned(size);
-    if (!arena->next || size > (size_t)(arena->end - arena->next))
-        add_shared_chunk(arena);
+    if (!arena->next || size > (size_t)(arena->end - arena->next)) {
+        arena->next = add_chunk(arena, &arena->chunks, CHUNK_SIZE, false);
+        arena->end = arena->next + CHUNK_SIZE;
+    }
     arena->next += size;
     return arena->next - size;
 }
@@ -150,10 +131,7 @@ Buffer arena_buffer(Arena *arena) {
 static void free_chunks(Chunk **list) {
     while (*list) {
         Chunk *next = (*list)->next;
-        if ((*list)->is_huge_page)
-            heap_unmap_huge_page(*list);
-        else
-            free(*list);
+        free(*list);
         *list = next;
     }
 }

@@ -1,7 +1,6 @@
 #define _GNU_SOURCE /* for O_TMPFILE */
 #include "compiler/support/disk.h"
 
-#include "compiler/support/heap.h"
 #include "compiler/support/path.h"
 
 #include <errno.h>
@@ -27,7 +26,6 @@ static int read_descriptor(Arena *arena, int descriptor, size_t limit, Slice *by
         return EFBIG;
     size_t capacity = size_is_known ? (size_t)status.st_size : PIPE_READ_SIZE, size = 0;
     char *data = arena_allocate_raw(arena, capacity + 1);
-    heap_prepare(data, capacity);
     for (ssize_t got = 1; got != 0 && size < capacity;) {
         got = read(descriptor, data + size, capacity - size);
         if (got < 0 && errno != EINTR)
