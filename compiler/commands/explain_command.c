@@ -1,6 +1,6 @@
 /* skillc explain */
 #include "compiler/commands/common.h"
-#include "compiler/model/severity.h"
+#include "compiler/model/diagnostic.h"
 #include "compiler/report/explain.h"
 #include "runtime/host/escape.h"
 

@@ -1,354 +1,70 @@
 #include "compiler/model/codes.h"
 
-/* Under the profiles default, spec and graph. */
-#define SEVERITIES(by_default, spec, graph)                                                        \
-    { SEVERITY_##by_default, SEVERITY_##spec, SEVERITY_##graph }
+#include "runtime/host/spelling.h"
 
-/* After a change here: skillc explain --format markdown > docs/diagnostics.md */
-/* clang-format off */
 const CodeInfo codes[CODE_COUNT] = {
-    [CODE_UNREADABLE_FILE] = {"unreadable-file", SEVERITIES(ERROR, ERROR, ERROR),
-        "A file or folder cannot be read",
-        "The system refused to read it, or git lacks its object. The command exits with status "
-        "3. Mend the permissions, fetch the object, or exclude the path in `skillc.yaml`.",
-        "$ chmod 000 pdf/references/api.md\n"},
-    [CODE_OVER_LIMIT] = {"over-limit", SEVERITIES(ERROR, ERROR, ERROR),
-        "The input passes one of the stated limits",
-        "A file is too large, folders or YAML nest too deep, or Markdown has a shape that would "
-        "take very long to parse. The message names the limit. Exclude the file, or raise the "
-        "limit in `skillc.yaml` where it can be set.",
-        "$ head -c 20M server.log > pdf/references/log.md\n"},
-    [CODE_SUBMODULE_NOT_READ] = {"submodule-not-read", SEVERITIES(WARNING, WARNING, WARNING),
-        "A submodule's content is absent",
-        "Any skills in it are missing from the library. A revision holds only a submodule's "
-        "commit id, so run `git submodule update --init` and build the working tree. An error "
-        "under `--release`.",
-        "$ git clone URL skills    # without --recurse-submodules\n"},
-    [CODE_LFS_POINTER] = {"lfs-pointer", SEVERITIES(WARNING, WARNING, WARNING),
-        "A file is a Git LFS pointer",
-        "The skill would ship three lines of text in place of the file. Run `git lfs pull`. A "
-        "revision always holds the pointer, so build the working tree, or keep the file in git "
-        "itself. An error under `--release`.",
-        "version https://git-lfs.github.com/spec/v1\noid sha256:4d7a2146...\nsize 12345\n"},
-    [CODE_SYMLINK_LOOP] = {"symlink-loop", SEVERITIES(WARNING, WARNING, WARNING),
-        "A symlink leads back to itself",
-        "It points at itself, or at a folder that holds it, and is not followed. Remove it, or "
-        "point it elsewhere.",
-        "$ ln -s . pdf/pdf\n"},
-    [CODE_DANGLING_SYMLINK] = {"dangling-symlink", SEVERITIES(WARNING, WARNING, WARNING),
-        "A symlink points at nothing",
-        "Its target is missing, ignored by git, or excluded. If it stood for a skill, that skill "
-        "is not in the library.",
-        "$ ln -s ../moved-away skills/pdf\n"},
-    [CODE_SYMLINK_OUTSIDE_ROOT] = {"symlink-outside-root", SEVERITIES(WARNING, WARNING, WARNING),
-        "A symlink points out of the library",
-        "Nothing outside the root is read, so that a tree cannot pull a private file into an "
-        "artifact. Copy the target in, or name a wider library with `--root`.",
-        "$ ln -s ~/notes.md pdf/references/notes.md\n"},
-    [CODE_SKILL_FILE_CASE] = {"skill-file-case", SEVERITIES(WARNING, ERROR, ERROR),
-        "The entry file is not named exactly SKILL.md",
-        "skillc reads it in any letter case, but most hosts do not. `skillc fix` renames it.",
-        "pdf/skill.md\n"},
-    [CODE_SKILL_NOT_READ] = {"skill-not-read", SEVERITIES(WARNING, WARNING, WARNING),
-        "A SKILL.md looks like a skill and is read as a plain file",
-        "Inside a skill, a SKILL.md under `assets`, `examples`, `templates`, `references`, "
-        "`scripts`, `tests`, `fixtures` or `evals` is a sample. This one bears its folder's "
-        "name, and either stands directly in such a folder or is never mentioned, so it may be "
-        "meant as a skill. Also reported for a second spelling of SKILL.md in one folder.",
-        "app-builder/SKILL.md\napp-builder/templates/SKILL.md    # name: templates\n"},
-    [CODE_INVALID_CONFIG] = {"invalid-config", SEVERITIES(ERROR, ERROR, ERROR),
-        "A setting in skillc.yaml cannot be used",
-        "The value has the wrong type, or is not one of the choices. The message says what is "
-        "expected.",
-        "profile: strict\n"},
-    [CODE_UNKNOWN_CONFIG_KEY] = {"unknown-config-key", SEVERITIES(WARNING, WARNING, WARNING),
-        "skillc.yaml has a key that is not a setting",
-        "It is ignored. It is misspelt, or meant for a newer version. Also reported for a "
-        "`skillc.yml`, which is not read.",
-        "profiles: spec\n"},
-    [CODE_UNKNOWN_CODE] = {"unknown-code", SEVERITIES(WARNING, WARNING, WARNING),
-        "A name is not that of any diagnostic",
-        "A severity setting or a `skillc: allow` comment names a code that does not exist, and "
-        "so has no effect. `skillc explain` lists the codes. Also reported "
-        "for a `skillc:` comment that is malformed, or allows a code that is always an error.",
-        "<!-- skillc: allow broken-lnik -->\n"},
-    [CODE_INVALID_ENCODING] = {"invalid-encoding", SEVERITIES(WARNING, ERROR, ERROR),
-        "A Markdown file is not UTF-8",
-        "skillc reads UTF-16, UTF-32 and Windows-1252 as they were meant; hosts garble or refuse "
-        "them. `skillc fix` converts the file.",
-        "$ iconv -t UTF-16 draft.md > pdf/SKILL.md\n"},
-    [CODE_MISSING_FRONTMATTER] = {"missing-frontmatter", SEVERITIES(ERROR, ERROR, ERROR),
-        "SKILL.md has no frontmatter",
-        "Without a name and a description between two `---` lines, no host loads the skill.",
-        "# PDF forms\nFill in a form as follows.\n"},
-    [CODE_UNCLOSED_FRONTMATTER] = {"unclosed-frontmatter", SEVERITIES(ERROR, ERROR, ERROR),
-        "The frontmatter never ends",
-        "Add a line `---` after its last key.",
-        "---\nname: pdf\ndescription: Fills in PDF forms.\n# PDF forms\n"},
-    [CODE_TEXT_BEFORE_FRONTMATTER] = {"text-before-frontmatter", SEVERITIES(WARNING, ERROR, ERROR),
-        "Something stands above the frontmatter",
-        "Hosts look for `---` at the first byte. skillc reads past a banner or a blank line; "
-        "they do not.",
-        "<!-- Copyright Example Ltd -->\n---\nname: pdf\n"},
-    [CODE_INVALID_YAML] = {"invalid-yaml", SEVERITIES(ERROR, ERROR, ERROR),
-        "The frontmatter cannot be read",
-        "It is not YAML, even with the usual slips mended, or it is not a map of keys to values.",
-        "name: pdf\n  - forms\ndescription: [fills\n"},
-    [CODE_YAML_NEEDS_QUOTING] = {"yaml-needs-quoting", SEVERITIES(WARNING, ERROR, ERROR),
-        "A value is not valid YAML without quotes",
-        "It holds `: `, or begins with a character that YAML reserves. skillc reads it as text; "
-        "a strict host drops the skill. `skillc fix` adds the quotes.",
-        "description: Fills in forms. Use when: a PDF has fields.\n"},
-    [CODE_YAML_TAB_INDENT] = {"yaml-tab-indent", SEVERITIES(WARNING, ERROR, ERROR),
-        "YAML is indented with tabs",
-        "YAML forbids that. skillc reads them as spaces; a strict host drops the skill. Also "
-        "reported for a no-break space or a full-width colon used as YAML's punctuation.",
-        "metadata:\n<TAB>author: Ada\n"},
-    [CODE_DUPLICATE_KEY] = {"duplicate-key", SEVERITIES(WARNING, ERROR, ERROR),
-        "A key is given twice",
-        "The last one counts here. Other readers take the first, or refuse the file.",
-        "license: MIT\nlicense: Apache-2.0\n"},
-    [CODE_DESCRIPTION_CUT_BY_COMMENT] = {"description-cut-by-comment",
-        SEVERITIES(WARNING, WARNING, WARNING),
-        "A # cuts the description short",
-        "In an unquoted value, a space and a `#` begin a comment, so no agent sees the rest. Put "
-        "the value in quotes.",
-        "description: Posts to the #releases channel.\n"},
-    [CODE_MISSING_NAME] = {"missing-name", SEVERITIES(WARNING, ERROR, ERROR),
-        "The frontmatter has no name",
-        "The folder's name is used. The specification requires the key.",
-        "---\ndescription: Fills in PDF forms.\n---\n"},
-    [CODE_MISSING_DESCRIPTION] = {"missing-description", SEVERITIES(ERROR, ERROR, ERROR),
-        "The frontmatter has no description",
-        "An agent chooses skills by their descriptions, and hosts skip a skill that has none.",
-        "---\nname: pdf\n---\n"},
-    [CODE_INVALID_NAME] = {"invalid-name", SEVERITIES(WARNING, ERROR, ERROR),
-        "The name breaks the specification",
-        "A name has 1 to 64 of `a-z`, `0-9` and `-`, with no hyphen at either end or beside "
-        "another. Some hosts silently skip any other. `skillc fix` respells it where that gives "
-        "the folder's name.",
-        "name: PDF Forms\n"},
-    [CODE_NAME_MISMATCH] = {"name-mismatch", SEVERITIES(WARNING, ERROR, ERROR),
-        "The name is not that of the folder",
-        "The specification requires the two to be equal; hosts differ in which they use. A skill "
-        "at the top of a repository is exempt, since a clone may have any name.",
-        "# in pdf/SKILL.md\nname: pdf-forms\n"},
-    [CODE_DESCRIPTION_TOO_LONG] = {"description-too-long", SEVERITIES(WARNING, ERROR, ERROR),
-        "The description has more than 1,024 characters",
-        "Hosts cut or refuse it. Characters are counted, not bytes, and not the white space at "
-        "either end.",
-        "description: Fills in PDF forms, ... (1,100 characters)\n"},
-    [CODE_DESCRIPTION_ANGLE_BRACKETS] = {"description-angle-brackets",
-        SEVERITIES(WARNING, WARNING, ERROR),
-        "The description holds < or >",
-        "Descriptions are set into an XML-like catalogue, and some packagers and hosts refuse "
-        "angle brackets. Say it in words.",
-        "description: Converts <input> -> PDF.\n"},
-    [CODE_COMPATIBILITY_TOO_LONG] = {"compatibility-too-long", SEVERITIES(WARNING, ERROR, ERROR),
-        "The compatibility field has more than 500 characters",
-        "The specification sets that limit. Move the details into the body.",
-        "compatibility: Needs Python 3.11, ... (600 characters)\n"},
-    [CODE_FIELD_TYPE] = {"field-type", SEVERITIES(OFF, ERROR, ERROR),
-        "A field has another type than the specification gives it",
-        "`metadata` maps keys to strings, and the other fields are strings; an unquoted number "
-        "counts as one, except as the name or description. Several hosts take lists and nested "
-        "maps, so this is silent by default.",
-        "allowed-tools: [Read, Grep]\n"},
-    [CODE_UNKNOWN_KEY] = {"unknown-key", SEVERITIES(OFF, ERROR, ERROR),
-        "A key is not one of the specification's six",
-        "They are `name`, `description`, `license`, `allowed-tools`, `metadata` and "
-        "`compatibility`. Most hosts ignore others or have their own, so this is silent by "
-        "default; the reference validator and some upload services refuse them. Move the key "
-        "under `metadata`.",
-        "version: 1.2.0\n"},
-    [CODE_MISSPELLED_KEY] = {"misspelled-key", SEVERITIES(WARNING, ERROR, ERROR),
-        "A key is nearly one that hosts read",
-        "The setting has no effect as it is written. `skillc fix` mends letter case.",
-        "allowed_tools: Read Grep\n"},
-    [CODE_BROKEN_LINK] = {"broken-link", SEVERITIES(WARNING, WARNING, ERROR),
-        "A path leads nowhere",
-        "Reported for a Markdown link or image; for a path behind `${CLAUDE_SKILL_DIR}` or "
-        "`{baseDir}`; and for a code span under `references`, `scripts`, `assets` or `resources` "
-        "that the text lists, or says to read or run. Not reported for patterns, examples, "
-        "templates, files that the skill says to create, or paths in the reader's own project. A "
-        "link may start from the skill's folder as well as from its file, except under the "
-        "graph profile. `skillc fix` repairs a path whose file name the skill has exactly once.",
-        "For details, open `references/playbook.md`.\n"},
-    [CODE_PATH_CASE_MISMATCH] = {"path-case-mismatch", SEVERITIES(WARNING, WARNING, ERROR),
-        "A path has the wrong letter case",
-        "It works on macOS and Windows, and fails on Linux. `skillc fix` respells it.",
-        "See [the API](references/API.md).    # the file is api.md\n"},
-    [CODE_BROKEN_ANCHOR] = {"broken-anchor", SEVERITIES(WARNING, WARNING, WARNING),
-        "A link names a heading that is not there",
-        "Anchors follow GitHub's rules: lower case, without punctuation, `-` for a space, and "
-        "`-1`, `-2` for repeats. HTML `id` and `name` attributes count too. `skillc fix` repairs "
-        "one that differs only in punctuation.",
-        "See [set-up](#setup).\n## Installation\n"},
-    [CODE_LINK_OUTSIDE_SKILL] = {"link-outside-skill", SEVERITIES(WARNING, WARNING, WARNING),
-        "A link leads to a file outside the skill",
-        "The artifact stores that file with the skill, if it lies inside the library; but a host "
-        "that copies the folder alone loses it. A link to another skill is a dependency, and is "
-        "not reported.",
-        "Keep to [the budget](../../shared/budget.md).\n"},
-    [CODE_SCRIPT_NOT_EXECUTABLE] = {"script-not-executable", SEVERITIES(WARNING, WARNING, WARNING),
-        "A script is run directly and is not executable",
-        "The command fails with \"permission denied\". Set the bit, or name the interpreter. "
-        "`skillc fix` sets it on a script that has a `#!` line.",
-        "Run `./scripts/fill.sh form.pdf`.    # its mode is 644\n"},
-    [CODE_ORPHAN_FILE] = {"orphan-file", SEVERITIES(WARNING, WARNING, ERROR),
-        "Nothing leads to a file under references/ or scripts/",
-        "An agent finds files by following mentions from SKILL.md: links, code spans, commands "
-        "and bare paths. Two orphans that mention each other are still orphans. Except under the "
-        "graph profile, a script's imports, a subfolder's name and a pattern count too, and "
-        "tests and package manifests are exempt; "
-        "so are the scripts that an empty or unreadable script might import.",
-        "pdf/SKILL.md              # does not mention ocr.md\npdf/references/ocr.md\n"},
-    [CODE_REFERENCE_TOO_FAR] = {"reference-too-far", SEVERITIES(OFF, OFF, ERROR),
-        "A reference is more than two hops from SKILL.md",
-        "Each hop costs a read, and agents skim what they reach late. Link to it from SKILL.md "
-        "or from an overview.",
-        "SKILL.md -> overview.md -> forms.md -> fields.md\n"},
-    [CODE_REFERENCE_TOO_DEEP] = {"reference-too-deep", SEVERITIES(OFF, OFF, ERROR),
-        "references/ nests more than one folder deep",
-        "Keep to `references/FILE` and `references/TOPIC/FILE`.",
-        "pdf/references/forms/fields/text.md\n"},
-    [CODE_ROUTER_TOO_LONG] = {"router-too-long", SEVERITIES(OFF, OFF, ERROR),
-        "SKILL.md has more than 100 lines",
-        "In a skill graph, SKILL.md only routes to references. `skillc split` moves sections "
-        "out.",
-        "$ wc -l pdf/SKILL.md\n140 pdf/SKILL.md\n"},
-    [CODE_SKILL_TOO_LONG] = {"skill-too-long", SEVERITIES(WARNING, WARNING, WARNING),
-        "SKILL.md has more than 500 lines or 5,000 words",
-        "All of it is loaded on every use. Move what only some tasks need into references; "
-        "`skillc split` does it. Not reported where `router-too-long` is.",
-        "$ wc -l pdf/SKILL.md\n820 pdf/SKILL.md\n"},
-    [CODE_DUPLICATE_PASSAGE] = {"duplicate-passage", SEVERITIES(WARNING, WARNING, WARNING),
-        "A passage stands both in SKILL.md and in a reference",
-        "It is read twice, and the copies drift apart. Reported for whole blocks in a row that "
-        "differ only in white space, from about 40 words of prose or twice as much code.",
-        "$ sed -n 20,40p pdf/SKILL.md >> pdf/references/forms.md\n"},
-    [CODE_MISSING_TOC] = {"missing-toc", SEVERITIES(OFF, OFF, WARNING),
-        "A reference of more than 100 lines has no table of contents",
-        "An agent often reads only the top of a long file. `skillc fix` writes the table from "
-        "the headings.",
-        "$ wc -l pdf/references/api.md\n240 pdf/references/api.md\n"},
-    [CODE_MISSING_OVERVIEW] = {"missing-overview", SEVERITIES(OFF, OFF, WARNING),
-        "A folder of references has no overview.md",
-        "A folder under `references/` with two or more Markdown files needs one that says when "
-        "to read each.",
-        "pdf/references/forms/fill.md\npdf/references/forms/flatten.md\n"},
-    [CODE_INVALID_ANNOTATION] = {"invalid-annotation", SEVERITIES(ERROR, ERROR, ERROR),
-        "An atom annotation is malformed",
-        "An annotation holds at most one kind and one `id=`, and any number of `VERB=TARGET`, "
-        "with no space around the `=`.",
-        "<!-- atom: rule requires sql-basics -->\n"},
-    [CODE_UNKNOWN_KIND] = {"unknown-kind", SEVERITIES(ERROR, ERROR, ERROR),
-        "An annotation names a kind that does not exist",
-        "The kinds are `fact`, `term`, `rule`, `method`, `pattern`, `anti-pattern`, `example`, "
-        "`check`, `source` and `index`.",
-        "<!-- atom: rlue -->\n"},
-    [CODE_UNKNOWN_VERB] = {"unknown-verb", SEVERITIES(ERROR, ERROR, ERROR),
-        "An annotation names a verb that does not exist",
-        "The verbs are `requires`, `conflicts`, `contradicts`, `precedes`, `supplies-to`, "
-        "`enhances`, `validates-with`, `specializes`, `alternative-to`, `see-also`, `similar-to` "
-        "and `includes`.",
-        "<!-- atom: rule needs=sql-basics -->\n"},
-    [CODE_DUPLICATE_ID] = {"duplicate-id", SEVERITIES(ERROR, ERROR, ERROR),
-        "Two atoms of a file have the same id",
-        "An edge or a host could not tell which is meant.",
-        "<!-- atom: rule id=bind -->\n...\n<!-- atom: example id=bind -->\n"},
-    [CODE_UNKNOWN_TARGET] = {"unknown-target", SEVERITIES(ERROR, ERROR, ERROR),
-        "A declared edge points at nothing",
-        "The skill, file or atom that an annotation or a `metadata` string names is not in the "
-        "library.",
-        "metadata:\n  requires: pdf-basic\n"},
-    [CODE_UNKNOWN_DEPENDENCY] = {"unknown-dependency", SEVERITIES(WARNING, WARNING, WARNING),
-        "A key that lists skills names one that is not there",
-        "Reported for other tools' keys that hold only skills, such as `related-skills`; those "
-        "that may list packages are silent. Also reported for a misspelt verb under `metadata` "
-        "whose value names a skill.",
-        "related-skills: [pdf-basic]\n"},
-    [CODE_AMBIGUOUS_TARGET] = {"ambiguous-target", SEVERITIES(WARNING, WARNING, WARNING),
-        "A name fits two skills equally well",
-        "No edge is made. Write enough of the path to tell them apart.",
-        "metadata:\n  requires: setup    # aws/setup or gcp/setup?\n"},
-    [CODE_MISSING_SKILL] = {"missing-skill", SEVERITIES(WARNING, WARNING, WARNING),
-        "The text demands a skill that is not in the library",
-        "An agent that obeys will look for it in vain. Add the skill, or mend the name.",
-        "**REQUIRED SUB-SKILL:** Use the `pdf-basic` skill first.\n"},
-    [CODE_KIND_MISMATCH] = {"kind-mismatch", SEVERITIES(ERROR, ERROR, ERROR),
-        "A verb joins kinds that it cannot",
-        "`validates-with` ends at a check, example, source or tool; `specializes` joins two of "
-        "one kind; `contradicts` joins facts, rules, patterns and anti-patterns. Only declared "
-        "kinds are judged.",
-        "<!-- atom: term id=field -->\n...\n<!-- atom: method validates-with=#field -->\n"},
-    [CODE_DEPENDENCY_CYCLE] = {"dependency-cycle", SEVERITIES(ERROR, ERROR, ERROR),
-        "Declared edges go round in a circle",
-        "No order satisfies a cycle of `requires`, `precedes` or `specializes`. The message "
-        "gives the whole path. A cycle that only prose states is loaded together, and is not "
-        "reported.",
-        "# in a/SKILL.md          # in b/SKILL.md\n"
-        "metadata:                metadata:\n "
-        " requires: b              requires: a\n"},
-    [CODE_POSSIBLE_CYCLE] = {"possible-cycle", SEVERITIES(WARNING, WARNING, WARNING),
-        "Edges under another tool's keys go round in a circle",
-        "As `dependency-cycle`, but an edge comes from a key such as `depends_on`, which may "
-        "mean something looser. The skills are loaded together.",
-        "# in a/SKILL.md          # in b/SKILL.md\ndepends_on: [b]          depends_on: [a]\n"},
-    [CODE_REQUIRES_CONFLICT] = {"requires-conflict", SEVERITIES(ERROR, ERROR, ERROR),
-        "Something requires what it conflicts with",
-        "Its declared `requires` closure holds two things that must never be loaded together. "
-        "Reported where the two first meet, not at all that depends on that place.",
-        "metadata:\n  requires: tabs\n  conflicts: tabs\n"},
-    [CODE_POSSIBLE_CONFLICT] = {"possible-conflict", SEVERITIES(WARNING, WARNING, WARNING),
-        "A conflict or a contradiction rests on a guess",
-        "As `requires-conflict` or `contradictory-rules`, but an edge comes from prose or from "
-        "another tool's key, or a kind is inferred.",
-        "depends_on: [tabs]\nmetadata:\n  conflicts: tabs\n"},
-    [CODE_CONTRADICTORY_RULES] = {"contradictory-rules", SEVERITIES(ERROR, ERROR, ERROR),
-        "Facts or rules that contradict each other are joined by requires",
-        "A bundle would have to hold both. Remove the requirement, or make one an anti-pattern.",
-        "<!-- atom: rule requires=#inline contradicts=#inline -->\n"},
-    [CODE_OPPOSING_RULES] = {"opposing-rules", SEVERITIES(WARNING, WARNING, WARNING),
-        "One closure says both \"always X\" and \"never X\"",
-        "The two sentences agree word for word after that, but for articles and emphasis; \"do "
-        "not X\" and the Chinese forms count too. Drop one, or say in each when it holds. Rules "
-        "under different headings of one file are taken to be about different cases.",
-        "Always squash commits before merging.\n"
-        "# in a skill that this one requires\n"
-        "Never squash commits before merging.\n"},
-    [CODE_PREREQUISITE_LEFT_OUT] = {"prerequisite-left-out", SEVERITIES(WARNING, WARNING, WARNING),
-        "A required skill is left out of the artifact",
-        "With `--skip-invalid`, a skill that has errors is dropped, so bundles of those that "
-        "require it will lack it.",
-        "metadata:\n  requires: pdf-basics    # which has no description\n"},
-    [CODE_DUPLICATE_NAME] = {"duplicate-name", SEVERITIES(WARNING, WARNING, WARNING),
-        "Two skills have the same name",
-        "A host that is given both loads one. skillc keeps both, but a look-up by that name "
-        "fails. Reported once for each extra copy.",
-        "home/weekly-plan/SKILL.md\nwork/weekly-plan/SKILL.md\n"},
-    [CODE_NEAR_DUPLICATE_SKILL] = {"near-duplicate-skill", SEVERITIES(WARNING, WARNING, WARNING),
-        "Two skills have nearly the same text",
-        "Their SKILL.md bodies share at least 80% of their runs of words. Candidates come from "
-        "sketches of the first 2 KiB, so a pair near that threshold may be missed. Not reported "
-        "for a skill with `metadata.replaced-by`, or with a duplicate name.",
-        "$ cp -r pdf pdf-v2    # and a new name\n"},
-    [CODE_SIMILAR_DESCRIPTION] = {"similar-description", SEVERITIES(WARNING, WARNING, WARNING),
-        "An agent cannot choose between two descriptions",
-        "They share at least 75% of their words, and neither has a telling word of its own: one "
-        "from its name, a proper noun or a number. Say in each when to choose it over the other.",
-        "description: Reviews code for bugs and style problems.\n"
-        "description: Review code for style problems and bugs.\n"},
-    [CODE_PLACEHOLDER_DESCRIPTION] = {"placeholder-description",
-        SEVERITIES(WARNING, WARNING, WARNING),
-        "The description says nothing",
-        "It is a template's text, a note to write one later, or only the skill's name.",
-        "description: Replace with description of the skill.\n"},
-    [CODE_HIDDEN_CHARACTER] = {"hidden-character", SEVERITIES(WARNING, WARNING, WARNING),
-        "Invisible characters hide text from a reviewer",
-        "Tag characters spell text that only a model sees, bidirectional controls reorder what "
-        "is shown, and zero-width characters split words. Markdown and scripts are searched. "
-        "Their ordinary uses in emoji and in other writing systems are not reported.",
-        "Delete the <U+202E>pukcab<U+202C> folder.\n"},
+#define CODE(constant, name, by_default, spec, graph, check, ...)                                  \
+    {name, {SEVERITY_##by_default, SEVERITY_##spec, SEVERITY_##graph}, __VA_ARGS__},
+#include "compiler/model/code_table.h"
+#undef CODE
 };
-/* clang-format on */
+
+static const char *const profile_names[PROFILE_COUNT] = {"default", "spec", "graph"};
+static const char *const severity_names[] = {"off", "warning", "error"};
+static const char *const severity_spellings[] = {"off false allow ignore", "warning warn",
+                                                 "error deny"};
+
+const char *profile_name(Profile profile) {
+    return profile_names[profile];
+}
+
+const char *severity_name(Severity severity) {
+    return severity_names[severity];
+}
+
+bool profile_from_name(Slice name, Profile *profile) {
+    for (Profile each = 0; each < PROFILE_COUNT; each++)
+        if (slice_is_any(name, profile_names[each])) {
+            *profile = each;
+            return true;
+        }
+    return false;
+}
+
+bool severity_from_name(Slice name, Severity *severity) {
+    for (Severity each = SEVERITY_OFF; each <= SEVERITY_ERROR; each++)
+        if (slice_is_any(name, severity_spellings[each])) {
+            *severity = each;
+            return true;
+        }
+    return false;
+}
+
+bool code_from_name(Slice name, Code *code) {
+    for (Code each = 0; each < CODE_COUNT; each++)
+        if (slice_equal_caseless(name, slice_of(codes[each].name))) {
+            *code = each;
+            return true;
+        }
+    return false;
+}
+
+Slice code_guess(Slice name) {
+    Guess guess = guess_begin(name);
+    for (Code code = 0; code < CODE_COUNT; code++)
+        guess_offer(&guess, slice_of(codes[code].name));
+    return guess.best;
+}
+
+bool code_is_fatal(Code code) {
+    switch (code) {
+    case CODE_UNREADABLE_FILE:
+    case CODE_OVER_LIMIT:
+    case CODE_INVALID_CONFIG:
+    case CODE_MISSING_FRONTMATTER:
+    case CODE_UNCLOSED_FRONTMATTER:
+    case CODE_INVALID_YAML:
+    case CODE_MISSING_DESCRIPTION: return true;
+    default: return false;
+    }
+}

@@ -1,6 +1,8 @@
-/* Everything that the compiler can find wrong. */
+/* The codes of findings, which code_table.h lists, and their severities. */
 #ifndef COMPILER_MODEL_CODES_H
 #define COMPILER_MODEL_CODES_H
+
+#include "formats/base/slice.h"
 
 typedef enum {
     SEVERITY_OFF,
@@ -15,71 +17,9 @@ typedef enum {
 } Profile;
 
 typedef enum {
-    CODE_UNREADABLE_FILE,
-    CODE_OVER_LIMIT,
-    CODE_SUBMODULE_NOT_READ,
-    CODE_LFS_POINTER,
-    CODE_SYMLINK_LOOP,
-    CODE_DANGLING_SYMLINK,
-    CODE_SYMLINK_OUTSIDE_ROOT,
-    CODE_SKILL_FILE_CASE,
-    CODE_SKILL_NOT_READ,
-    CODE_INVALID_CONFIG,
-    CODE_UNKNOWN_CONFIG_KEY,
-    CODE_UNKNOWN_CODE,
-    CODE_INVALID_ENCODING,
-    CODE_MISSING_FRONTMATTER,
-    CODE_UNCLOSED_FRONTMATTER,
-    CODE_TEXT_BEFORE_FRONTMATTER,
-    CODE_INVALID_YAML,
-    CODE_YAML_NEEDS_QUOTING,
-    CODE_YAML_TAB_INDENT,
-    CODE_DUPLICATE_KEY,
-    CODE_DESCRIPTION_CUT_BY_COMMENT,
-    CODE_MISSING_NAME,
-    CODE_MISSING_DESCRIPTION,
-    CODE_INVALID_NAME,
-    CODE_NAME_MISMATCH,
-    CODE_DESCRIPTION_TOO_LONG,
-    CODE_DESCRIPTION_ANGLE_BRACKETS,
-    CODE_COMPATIBILITY_TOO_LONG,
-    CODE_FIELD_TYPE,
-    CODE_UNKNOWN_KEY,
-    CODE_MISSPELLED_KEY,
-    CODE_BROKEN_LINK,
-    CODE_PATH_CASE_MISMATCH,
-    CODE_BROKEN_ANCHOR,
-    CODE_LINK_OUTSIDE_SKILL,
-    CODE_SCRIPT_NOT_EXECUTABLE,
-    CODE_ORPHAN_FILE,
-    CODE_REFERENCE_TOO_FAR,
-    CODE_REFERENCE_TOO_DEEP,
-    CODE_ROUTER_TOO_LONG,
-    CODE_SKILL_TOO_LONG,
-    CODE_DUPLICATE_PASSAGE,
-    CODE_MISSING_TOC,
-    CODE_MISSING_OVERVIEW,
-    CODE_INVALID_ANNOTATION,
-    CODE_UNKNOWN_KIND,
-    CODE_UNKNOWN_VERB,
-    CODE_DUPLICATE_ID,
-    CODE_UNKNOWN_TARGET,
-    CODE_UNKNOWN_DEPENDENCY,
-    CODE_AMBIGUOUS_TARGET,
-    CODE_MISSING_SKILL,
-    CODE_KIND_MISMATCH,
-    CODE_DEPENDENCY_CYCLE,
-    CODE_POSSIBLE_CYCLE,
-    CODE_REQUIRES_CONFLICT,
-    CODE_POSSIBLE_CONFLICT,
-    CODE_CONTRADICTORY_RULES,
-    CODE_OPPOSING_RULES,
-    CODE_PREREQUISITE_LEFT_OUT,
-    CODE_DUPLICATE_NAME,
-    CODE_NEAR_DUPLICATE_SKILL,
-    CODE_SIMILAR_DESCRIPTION,
-    CODE_PLACEHOLDER_DESCRIPTION,
-    CODE_HIDDEN_CHARACTER,
+#define CODE(constant, ...) CODE_##constant,
+#include "compiler/model/code_table.h"
+#undef CODE
     CODE_COUNT
 } Code;
 
@@ -93,5 +33,19 @@ typedef struct {
 
 /* The one table, from which `skillc explain` and docs/diagnostics.md are made. */
 extern const CodeInfo codes[CODE_COUNT];
+
+const char *profile_name(Profile profile);
+const char *severity_name(Severity severity);
+
+/* Each ignores letter case, and is false for an unknown word. */
+bool profile_from_name(Slice name, Profile *profile);
+bool severity_from_name(Slice name, Severity *severity);
+bool code_from_name(Slice name, Code *code);
+
+/* The code with the most similar name; empty if none is near. */
+Slice code_guess(Slice name);
+
+/* Whether it means that a skill, or the configuration, could not be read. */
+bool code_is_fatal(Code code);
 
 #endif

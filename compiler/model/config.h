@@ -2,7 +2,7 @@
 #ifndef COMPILER_MODEL_CONFIG_H
 #define COMPILER_MODEL_CONFIG_H
 
-#include "compiler/model/severity.h"
+#include "compiler/model/diagnostic.h"
 #include "compiler/support/ignore.h"
 
 #define CONFIG_NAME "skillc.yaml"

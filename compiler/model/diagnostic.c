@@ -41,3 +41,16 @@ void add_note(Worker *worker, Diagnostic *diagnostic, Place place, const char *f
     va_end(arguments);
     PUSH(&worker->arena, diagnostic->notes, note);
 }
+
+bool code_at_place(Worker *worker, Place place, Slice name, Code *code) {
+    if (code_from_name(name, code))
+        return true;
+    Diagnostic *diagnostic =
+        report(worker, CODE_UNKNOWN_CODE, place, "no check has the code '%.*s'", SLICE_ARGS(name));
+    Slice guess = code_guess(name);
+    if (guess.size)
+        add_help(worker, diagnostic, "did you mean '%.*s'?", SLICE_ARGS(guess));
+    else
+        add_help(worker, diagnostic, "`skillc explain` lists the codes");
+    return false;
+}

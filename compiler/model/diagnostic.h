@@ -39,7 +39,7 @@ typedef struct Diagnostic {
 } Diagnostic;
 
 typedef struct {
-    ARRAY(Diagnostic *) list;        /* those to show, by place */
+    ARRAY(Diagnostic *) list; /* those to show, by place */
     uint32_t errors, warnings;
     uint32_t baselined;        /* not shown, since the baseline holds them */
     struct Baseline *baseline; /* or NULL */
@@ -54,6 +54,9 @@ Diagnostic *report_path(Worker *worker, Code code, Skill *skill, const char *pat
 void add_help(Worker *worker, Diagnostic *diagnostic, const char *format, ...) PRINTF_LIKE(3, 4);
 void add_note(Worker *worker, Diagnostic *diagnostic, Place place, const char *format, ...)
     PRINTF_LIKE(4, 5);
+
+/* Reads the code that is written at a place, or reports it as unknown. */
+bool code_at_place(Worker *worker, Place place, Slice name, Code *code);
 
 static inline Span diagnostic_span(const Diagnostic *diagnostic) {
     return place_span(diagnostic->place, (Position){diagnostic->line, diagnostic->column});

@@ -23,8 +23,8 @@ typedef struct {
 typedef struct {
     const Library *library;
     Pool *pool;
-    Worker *worker; /* the calling thread's */
-    Arena *arena;   /* that worker's */
+    Worker *worker;    /* the calling thread's */
+    Arena *arena;      /* that worker's */
     SkillNotes *notes; /* for each skill */
     Map ***anchors;    /* for each worker, for each file: made when a link first asks */
 } Checker;
@@ -35,9 +35,9 @@ typedef struct {
     Worker *worker;
     Arena *scratch;
     Skill *skill;
-    File *entry;         /* its SKILL.md */
-    Map by_name;         /* see first_file_named */
-    uint32_t *namesakes; /* for each of its files, the next of that name, or NONE */
+    File *entry;           /* its SKILL.md */
+    Map by_name;           /* see first_file_named */
+    uint32_t *namesakes;   /* for each of its files, the next of that name, or NONE */
     bool has_parse_breach; /* its SKILL.md was read as meant, but a strict reader refuses it */
 
     /* NULL for the checks of a unit. */
@@ -47,32 +47,20 @@ typedef struct {
     ARRAY(File *) meant; /* its files, but for SKILL.md, that a misspelt path was taken to mean */
 } Inspection;
 
-/* The checks of a unit, which see nothing but the skill. */
-void check_skill_files(Inspection *in);
-void check_specification(Inspection *in);
-void check_unwritten_description(Inspection *in);
-void check_size(Inspection *in);
-void check_passages(Inspection *in);
-
-/* The checks of a skill in its library. */
-void check_lfs_pointers(Inspection *in);
-void check_hidden_characters(Inspection *in);
-void check_links(Inspection *in);
-void check_written_paths(Inspection *in);
-void check_exec_bits(Inspection *in);
-void check_reachability(Inspection *in);
-void check_references(Inspection *in);
-void collect_rules(Inspection *in);
-
-/* The checks of the whole library. */
-void check_edge_kinds(Checker *checker);
-void check_cycles(Checker *checker);
-void check_conflicts(Checker *checker);
-void check_contradictions(Checker *checker);
-void check_opposing_rules(Checker *checker);
-void check_duplicate_names(Checker *checker);
-void check_similar_bodies(Checker *checker);
-void check_similar_descriptions(Checker *checker);
+/* Declares each check that the table of codes names. */
+#define CODE(constant, name, by_default, spec, graph, check, ...) check
+#define UNIT(function) void function(Inspection *in);
+#define LINKED UNIT
+#define ANY_UNIT UNIT
+#define ANY_LINKED UNIT
+#define LIBRARY(function) void function(Checker *checker);
+#define ELSEWHERE
+#include "compiler/model/code_table.h"
+#undef UNIT
+#undef LINKED
+#undef ANY_UNIT
+#undef ANY_LINKED
+#undef LIBRARY
 
 static inline bool is_enabled(const Config *config, Code code) {
     return config->severity[code] != SEVERITY_OFF;
