@@ -24,10 +24,10 @@ static void print(const Arguments *arguments, const Diff *diff) {
 
 static ExitStatus compare(const Arguments *arguments, Reader *old, Reader *new) {
     Arena *arena = command_arena(arguments);
-    Diff diff = {.old = take_inventory(arena, old), .new = take_inventory(arena, new)};
+    Diff diff = {.old = list_contents(arena, old), .new = list_contents(arena, new)};
     if (!reader_ok(old) || !reader_ok(new))
         return MAX(old->status, new->status);
-    compare_inventories(arena, &diff);
+    compare_contents(arena, &diff);
     print(arguments, &diff);
     if (option_is(arguments, "--fail-on", "breaking") && diff.breaking)
         return command_error(arguments, EXIT_BAD_INPUT, "%u breaking change%s", diff.breaking,

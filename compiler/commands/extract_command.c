@@ -1,5 +1,6 @@
 /* skillc extract */
 #include "compiler/commands/common.h"
+#include "compiler/tools/install/extract.h"
 #include "runtime/host/extract.h"
 
 #include <stdio.h>
@@ -41,7 +42,7 @@ static ExitStatus run(const Arguments *arguments) {
     Reader reader;
     if (reader_open(&reader, arguments, arguments->operands[0], SKILLRT_OPEN_VERIFY))
         extraction.chosen = choose(&reader);
-    if (reader_ok(&reader) && extract_skills(&reader, &extraction) &&
+    if (reader_ok(&reader) && extract_skills(command_arena(arguments), &reader, &extraction) &&
         (isatty(STDERR_FILENO) || option_given(arguments, "--verbose")))
         print_summary(&reader, &extraction);
     return reader_close(&reader);

@@ -15,7 +15,7 @@ static ExitStatus import_tools(Import *import, const char *folder) {
     if (status != EXIT_OK)
         return status;
     name_skills(import);
-    link_tools(import);
+    find_prerequisites(import);
     status = write_skills(import, folder, option_given(import->arguments, "--force"));
     if (status == EXIT_OK)
         fprintf(stderr, "%u tool%s imported\n", import->tools.count, plural(import->tools.count));

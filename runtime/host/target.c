@@ -1,5 +1,7 @@
 #include "runtime/host/target.h"
 
+#include "formats/base/hash.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
@@ -7,6 +9,7 @@
 #include <unistd.h>
 
 #define MAX_NAME_SIZE 255
+#define MAX_CONFLICTS_SHOWN 20
 #define READ_SIZE 65536
 #define TEMPORARY_NAME_TRIES 1000
 #define OPEN_FOLDER (O_RDONLY | O_DIRECTORY | O_CLOEXEC)
@@ -15,7 +18,7 @@
 typedef struct {
     int folder;
     const char *name;
-} Spot;
+} Location;
 
 bool path_is_safe(Slice path) {
     if (!path.size || slice_ends_with(path, SLICE("/")) || slice_find_byte(path, '\0') < path.size)
@@ -78,11 +81,10 @@ static int open_child(int folder, const char *name, bool make) {
     return child;
 }
 
-static Standing explain_closed_way(Target *target, Spot spot, Slice path) {
+static Standing describe_obstacle(Target *target, Location at, Slice path) {
     int error = errno;
     struct stat status;
-    if (fstatat(spot.folder, spot.name, &status, AT_SYMLINK_NOFOLLOW) != 0 ||
-        S_ISDIR(status.st_mode))
+    if (fstatat(at.folder, at.name, &status, AT_SYMLINK_NOFOLLOW) != 0 || S_ISDIR(status.st_mode))
         return describe(target, STANDING_FAILURE, path, strerror(error));
     return describe(target, STANDING_OBSTACLE, path,
                     S_ISLNK(status.st_mode) ? "is a symlink, and nothing is written through one"
@@ -90,7 +92,7 @@ static Standing explain_closed_way(Target *target, Spot spot, Slice path) {
 }
 
 /* Opens a folder one component at a time. If it cannot, `standing` says why. */
-static bool enter(Target *target, Slice path, bool make, Standing *standing) {
+static bool open_folder(Target *target, Slice path, bool make, Standing *standing) {
     if (target->has_folder && slice_equal(path, buffer_slice(&target->folder_path)))
         return true;
     forget_folder(target);
@@ -99,34 +101,34 @@ static bool enter(Target *target, Slice path, bool make, Standing *standing) {
         *standing = describe_errno(target, SLICE(""));
     for (Slice rest = path; folder >= 0 && rest.size;) {
         Slice name = slice_take(&rest, '/');
-        Spot spot = {folder, terminated(target, name)};
-        folder = open_child(spot.folder, spot.name, make);
+        Location at = {folder, terminated(target, name)};
+        folder = open_child(at.folder, at.name, make);
         if (folder < 0 && (errno != ENOENT || make))
-            *standing = explain_closed_way(
-                target, spot, slice_range(path, 0, (size_t)(name.data - path.data) + name.size));
-        close(spot.folder);
+            *standing = describe_obstacle(
+                target, at, slice_range(path, 0, (size_t)(name.data - path.data) + name.size));
+        close(at.folder);
     }
     buffer_add(buffer_clear(&target->folder_path), path);
     target->folder = folder;
     return target->has_folder = folder >= 0;
 }
 
-static bool locate(Target *target, Slice path, bool make, Spot *spot, Standing *standing) {
+static bool locate(Target *target, Slice path, bool make, Location *at, Standing *standing) {
     *standing = STANDING_NOTHING;
     if (!path_is_safe(path)) {
         *standing = describe(target, STANDING_OBSTACLE, path, "is not a path that may be written");
         return false;
     }
     Slice folder = folder_of(path);
-    if (!enter(target, folder, make, standing))
+    if (!open_folder(target, folder, make, standing))
         return false;
-    *spot = (Spot){target->folder,
-                   terminated(target, slice_from(path, folder.size + (folder.size > 0)))};
+    *at = (Location){target->folder,
+                     terminated(target, slice_from(path, folder.size + (folder.size > 0)))};
     return true;
 }
 
-static bool read_spot(Spot spot, Buffer *out) {
-    int file = openat(spot.folder, spot.name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+static bool read_at(Location at, Buffer *out) {
+    int file = openat(at.folder, at.name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
     if (file < 0)
         return false;
     char block[READ_SIZE];
@@ -139,10 +141,10 @@ static bool read_spot(Spot spot, Buffer *out) {
     return got == 0 && !out->failed;
 }
 
-static Standing compare_bytes(Target *target, Spot spot, Slice path, Slice bytes) {
+static Standing compare_bytes(Target *target, Location at, Slice path, Slice bytes) {
     Buffer present = {0};
     Standing standing = STANDING_SAME;
-    if (!read_spot(spot, &present))
+    if (!read_at(at, &present))
         standing = describe_errno(target, path);
     else if (!slice_equal(buffer_slice(&present), bytes))
         standing = describe(target, STANDING_DIFFERENT, path, "exists with other contents");
@@ -150,9 +152,9 @@ static Standing compare_bytes(Target *target, Spot spot, Slice path, Slice bytes
     return standing;
 }
 
-static Standing inspect_spot(Target *target, Spot spot, Slice path, Slice bytes, unsigned mode) {
+static Standing inspect_at(Target *target, Location at, Slice path, Slice bytes, unsigned mode) {
     struct stat status;
-    if (fstatat(spot.folder, spot.name, &status, AT_SYMLINK_NOFOLLOW) != 0)
+    if (fstatat(at.folder, at.name, &status, AT_SYMLINK_NOFOLLOW) != 0)
         return errno == ENOENT ? STANDING_NOTHING : describe_errno(target, path);
     if (!S_ISREG(status.st_mode))
         return describe(target, STANDING_OBSTACLE, path,
@@ -160,18 +162,18 @@ static Standing inspect_spot(Target *target, Spot spot, Slice path, Slice bytes,
                                                 : "exists, and is not a regular file");
     if ((uint64_t)status.st_size != bytes.size)
         return describe(target, STANDING_DIFFERENT, path, "exists with other contents");
-    Standing standing = compare_bytes(target, spot, path, bytes);
+    Standing standing = compare_bytes(target, at, path, bytes);
     if (standing == STANDING_SAME && ((status.st_mode ^ mode) & S_IXUSR))
         return describe(target, STANDING_DIFFERENT, path, "exists with another mode");
     return standing;
 }
 
 Standing target_inspect(Target *target, Slice path, Slice bytes, unsigned mode) {
-    Spot spot;
+    Location at;
     Standing standing;
-    if (!locate(target, path, false, &spot, &standing))
+    if (!locate(target, path, false, &at, &standing))
         return standing;
-    return inspect_spot(target, spot, path, bytes, mode);
+    return inspect_at(target, at, path, bytes, mode);
 }
 
 static int open_temporary(int folder, char *name, size_t size) {
@@ -184,7 +186,7 @@ static int open_temporary(int folder, char *name, size_t size) {
     return -1;
 }
 
-static int fill(int file, Slice bytes, unsigned mode) {
+static int write_contents(int file, Slice bytes, unsigned mode) {
     while (bytes.size) {
         ssize_t written = write(file, bytes.data, bytes.size);
         if (written < 0 && errno != EINTR)
@@ -195,59 +197,59 @@ static int fill(int file, Slice bytes, unsigned mode) {
 }
 
 /* Renaming also spares whatever else is hard-linked to the old file. */
-static int write_spot(Spot spot, Slice bytes, unsigned mode) {
+static int write_at(Location at, Slice bytes, unsigned mode) {
     char temporary[64];
-    int file = open_temporary(spot.folder, temporary, sizeof temporary);
+    int file = open_temporary(at.folder, temporary, sizeof temporary);
     if (file < 0)
         return errno;
-    int error = fill(file, bytes, mode);
+    int error = write_contents(file, bytes, mode);
     if (close(file) != 0 && !error)
         error = errno;
-    if (!error && renameat(spot.folder, temporary, spot.folder, spot.name) != 0)
+    if (!error && renameat(at.folder, temporary, at.folder, at.name) != 0)
         error = errno;
     if (error)
-        unlinkat(spot.folder, temporary, 0);
+        unlinkat(at.folder, temporary, 0);
     return error;
 }
 
 Standing target_write(Target *target, Slice path, Slice bytes, unsigned mode, bool replace) {
-    Spot spot;
+    Location at;
     Standing standing;
-    if (!locate(target, path, true, &spot, &standing))
+    if (!locate(target, path, true, &at, &standing))
         return standing;
-    standing = inspect_spot(target, spot, path, bytes, mode);
+    standing = inspect_at(target, at, path, bytes, mode);
     if (standing != STANDING_NOTHING && !(standing == STANDING_DIFFERENT && replace))
         return standing;
-    int error = write_spot(spot, bytes, mode);
+    int error = write_at(at, bytes, mode);
     return error ? describe(target, STANDING_FAILURE, path, strerror(error)) : STANDING_NOTHING;
 }
 
-static bool locate_regular_file(Target *target, Slice path, Spot *spot) {
+static bool locate_regular_file(Target *target, Slice path, Location *at) {
     Standing standing;
     struct stat status;
-    return locate(target, path, false, spot, &standing) &&
-           fstatat(spot->folder, spot->name, &status, AT_SYMLINK_NOFOLLOW) == 0 &&
+    return locate(target, path, false, at, &standing) &&
+           fstatat(at->folder, at->name, &status, AT_SYMLINK_NOFOLLOW) == 0 &&
            S_ISREG(status.st_mode);
 }
 
 bool target_read(Target *target, Slice path, Buffer *out) {
-    Spot spot;
-    return locate_regular_file(target, path, &spot) && read_spot(spot, out);
+    Location at;
+    return locate_regular_file(target, path, &at) && read_at(at, out);
 }
 
 bool target_remove(Target *target, Slice path) {
-    Spot spot;
+    Location at;
     Standing standing;
-    if (!locate_regular_file(target, path, &spot))
+    if (!locate_regular_file(target, path, &at))
         return true;
-    if (unlinkat(spot.folder, spot.name, 0) != 0) {
+    if (unlinkat(at.folder, at.name, 0) != 0) {
         describe_errno(target, path);
         return false;
     }
     do
         path = folder_of(path);
-    while (path.size && locate(target, path, false, &spot, &standing) &&
-           unlinkat(spot.folder, spot.name, AT_REMOVEDIR) == 0);
+    while (path.size && locate(target, path, false, &at, &standing) &&
+           unlinkat(at.folder, at.name, AT_REMOVEDIR) == 0);
     return true;
 }
 
@@ -259,4 +261,47 @@ void target_close(Target *target) {
     buffer_free(&target->folder_path);
     buffer_free(&target->name);
     *target = (Target){.path = target->path};
+}
+
+static void fail_batch(Batch *batch) {
+    batch->status =
+        command_error(batch->arguments, EXIT_IO, "%s", buffer_string(&batch->target.failure));
+}
+
+static void add_conflict(Batch *batch, bool force_would_help) {
+    Buffer *message = &batch->target.failure;
+    uint64_t hash = hash_bytes(message->data, message->size);
+    if (hash != batch->last_conflict && ++batch->conflicts <= MAX_CONFLICTS_SHOWN)
+        command_error(batch->arguments, EXIT_BAD_INPUT, "%s", buffer_string(message));
+    batch->last_conflict = hash;
+    batch->force_would_help |= force_would_help;
+}
+
+Standing batch_check(Batch *batch, Slice path, Slice bytes, unsigned mode) {
+    if (batch->status != EXIT_OK)
+        return STANDING_FAILURE;
+    Standing standing = target_inspect(&batch->target, path, bytes, mode);
+    if (standing == STANDING_FAILURE)
+        fail_batch(batch);
+    else if (standing >= (batch->force ? STANDING_OBSTACLE : STANDING_DIFFERENT))
+        add_conflict(batch, standing == STANDING_DIFFERENT);
+    return standing;
+}
+
+Standing batch_write(Batch *batch, Slice path, Slice bytes, unsigned mode) {
+    if (batch->status != EXIT_OK || batch->conflicts)
+        return STANDING_FAILURE;
+    Standing standing = target_write(&batch->target, path, bytes, mode, batch->force);
+    if (standing >= STANDING_DIFFERENT)
+        fail_batch(batch);
+    return standing;
+}
+
+ExitStatus batch_close(Batch *batch) {
+    target_close(&batch->target);
+    if (batch->status != EXIT_OK || !batch->conflicts)
+        return batch->status;
+    return command_error(batch->arguments, EXIT_BAD_INPUT, "%u conflict%s, so nothing is written%s",
+                         batch->conflicts, batch->conflicts == 1 ? "" : "s",
+                         batch->force_would_help ? "; --force replaces files that differ" : "");
 }

@@ -1,4 +1,11 @@
-/* Pairs old items with new ones by ever looser keys, and lists the differences. */
+/*
+ * Finds what changed by pairing each old item with the new item that is the same thing.
+ *
+ * The pairing goes in rounds. A round gives each unpaired item a key, and pairs equal keys. The
+ * first key is the id; later ones are looser, such as the name or the content, and so find what has
+ * moved. Skills are paired before files, and files before atoms, so a key can say "at the same
+ * place in the same owner" even if the owner has moved. What stays unpaired was removed or added.
+ */
 #include "compiler/support/map.h"
 #include "compiler/tools/diff/diff.h"
 
@@ -47,11 +54,11 @@ static void by_ends(Buffer *out, const Item *item, bool is_old) {
         buffer_clear(out);
 }
 
-static Key *const keys[SORT_COUNT][5] = {
-    [SORT_SKILL] = {by_id, by_name, by_content},
-    [SORT_FILE] = {by_id, by_place, by_content_in_place, by_content},
-    [SORT_ATOM] = {by_id, by_place, by_content_in_place, by_content},
-    [SORT_EDGE] = {by_id, by_ends},
+static Key *const keys[ITEM_COUNT][5] = {
+    [ITEM_SKILL] = {by_id, by_name, by_content},
+    [ITEM_FILE] = {by_id, by_place, by_content_in_place, by_content},
+    [ITEM_ATOM] = {by_id, by_place, by_content_in_place, by_content},
+    [ITEM_EDGE] = {by_id, by_ends},
 };
 
 /* Items that share a key are paired in their order. */
@@ -104,12 +111,12 @@ static bool is_implied(const Change *change) {
     if (!old || !new)
         return !either->owner->partner;
     return !is_edited(old, new) &&
-           (change->sort == SORT_EDGE ||
+           (change->item_type == ITEM_EDGE ||
             (old->owner->partner == new->owner &&slice_equal(old->local_id, new->local_id)));
 }
 
 static bool is_breaking(const Change *change, const Map *names) {
-    if (!change->old || change->sort == SORT_EDGE)
+    if (!change->old || change->item_type == ITEM_EDGE)
         return false;
     Slice name = change->old->name;
     return change->type == CHANGE_REMOVED || change->type == CHANGE_MOVED ||
@@ -125,7 +132,7 @@ static void add_change(Arena *arena, Diff *diff, const Map *names, Change change
     change.type = change.type == CHANGE_NONE ? CHANGE_CHANGED : change.type;
     change.is_implied = is_implied(&change);
     change.tokens = (change.new ? change.new->tokens : 0) - (change.old ? change.old->tokens : 0);
-    diff->counts[change.sort][change.type]++;
+    diff->counts[change.item_type][change.type]++;
     diff->breaking += change.is_breaking;
     PUSH(arena, diff->changes, change);
 }
@@ -141,17 +148,18 @@ static Map names_in(Arena *arena, Items skills) {
     return names;
 }
 
-void compare_inventories(Arena *arena, Diff *diff) {
-    Map names = names_in(arena, diff->new.of[SORT_SKILL]);
-    for (Sort sort = 0; sort < SORT_COUNT; sort++) {
-        Items old = diff->old.of[sort], new = diff->new.of[sort];
-        for (Key *const *key = keys[sort]; *key; key++)
+void compare_contents(Arena *arena, Diff *diff) {
+    Map names = names_in(arena, diff->new.of[ITEM_SKILL]);
+    for (ItemType item_type = 0; item_type < ITEM_COUNT; item_type++) {
+        Items old = diff->old.of[item_type], new = diff->new.of[item_type];
+        for (Key *const *key = keys[item_type]; *key; key++)
             pair_by(arena, old, new, *key);
         FOR_EACH (const Item, item, old)
             if (item->is_listed)
-                add_change(arena, diff, &names, (Change){sort, .old = item, .new = item->partner});
+                add_change(arena, diff, &names,
+                           (Change){item_type, .old = item, .new = item->partner});
         FOR_EACH (const Item, item, new)
             if (item->is_listed && !item->partner)
-                add_change(arena, diff, &names, (Change){sort, .new = item});
+                add_change(arena, diff, &names, (Change){item_type, .new = item});
     }
 }

@@ -6,14 +6,14 @@
 #include "runtime/host/json.h"
 #include "runtime/host/reader.h"
 
-/* Each lies in one of an earlier sort, and is compared after it. */
+/* Each lies in one of an earlier type, and is compared after it. */
 typedef enum {
-    SORT_SKILL,
-    SORT_FILE,
-    SORT_ATOM,
-    SORT_EDGE,
-    SORT_COUNT
-} Sort;
+    ITEM_SKILL,
+    ITEM_FILE,
+    ITEM_ATOM,
+    ITEM_EDGE,
+    ITEM_COUNT
+} ItemType;
 
 typedef enum {
     CHANGE_NONE,
@@ -45,12 +45,12 @@ typedef struct {
 } Items;
 
 typedef struct {
-    Items of[SORT_COUNT];
+    Items of[ITEM_COUNT];
     int64_t tokens;
-} Inventory;
+} Contents;
 
 typedef struct {
-    Sort sort;
+    ItemType item_type;
     ChangeType type;
     const Item *old, *new; /* one is NULL for an addition or a removal */
     int64_t tokens;        /* more, or fewer */
@@ -59,17 +59,17 @@ typedef struct {
 } Change;
 
 typedef struct {
-    Inventory old, new;
-    ARRAY(Change) changes; /* by sort */
-    uint32_t counts[SORT_COUNT][CHANGE_COUNT];
+    Contents old, new;
+    ARRAY(Change) changes; /* by item type */
+    uint32_t counts[ITEM_COUNT][CHANGE_COUNT];
     uint32_t breaking;
 } Diff;
 
 /* The reader's status says whether it is whole. Strings live until the reader is closed. */
-Inventory take_inventory(Arena *arena, Reader *reader);
+Contents list_contents(Arena *arena, Reader *reader);
 
-/* Pairs the items of the two inventories, and fills in the rest. */
-void compare_inventories(Arena *arena, Diff *diff);
+/* Pairs the items of the two artifacts, and fills in the rest. */
+void compare_contents(Arena *arena, Diff *diff);
 
 void add_diff_text(Buffer *out, const Diff *diff);
 void add_diff_markdown(Buffer *out, const Diff *diff);

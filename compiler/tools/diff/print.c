@@ -6,10 +6,10 @@
 
 static const struct {
     const char *key, *title;
-} sorts[SORT_COUNT] = {
+} sections[ITEM_COUNT] = {
     {"skills", "Skills"}, {"files", "Files"}, {"atoms", "Atoms"}, {"edges", "Edges"}};
 
-static const char *const types[CHANGE_COUNT] = {"", "added", "removed", "moved", "changed"};
+static const char *const change_names[CHANGE_COUNT] = {"", "added", "removed", "moved", "changed"};
 
 typedef struct {
     const char *heading, *bullet; /* what each begins with */
@@ -35,13 +35,13 @@ static bool loses_name(const Change *change) {
 
 static void add_change(Buffer *out, const Style *style, const Change *change) {
     const Item *item = change->old ? change->old : change->new;
-    buffer_format(out, "%s%s ", style->bullet, types[change->type]);
+    buffer_format(out, "%s%s ", style->bullet, change_names[change->type]);
     style->add_id(out, item->id);
     if (change->type == CHANGE_MOVED) {
         buffer_add_string(out, " to ");
         style->add_id(out, change->new->id);
     }
-    if (change->sort == SORT_EDGE)
+    if (change->item_type == ITEM_EDGE)
         buffer_format(out, " (%s%s)", change->old && change->new ? "now " : "",
                       (change->new ? change->new : item)->origin);
     if (change->tokens)
@@ -54,12 +54,13 @@ static void add_change(Buffer *out, const Style *style, const Change *change) {
     buffer_add_string(out, change->is_breaking ? " [breaking]\n" : "\n");
 }
 
-static void add_heading(Buffer *out, const Style *style, const Diff *diff, Sort sort) {
+static void add_heading(Buffer *out, const Style *style, const Diff *diff, ItemType item_type) {
     const char *separator = ": ";
-    buffer_format(out, "%s%s", style->heading, sorts[sort].title);
+    buffer_format(out, "%s%s", style->heading, sections[item_type].title);
     for (ChangeType type = CHANGE_ADDED; type < CHANGE_COUNT; type++)
-        if (diff->counts[sort][type]) {
-            buffer_format(out, "%s%u %s", separator, diff->counts[sort][type], types[type]);
+        if (diff->counts[item_type][type]) {
+            buffer_format(out, "%s%u %s", separator, diff->counts[item_type][type],
+                          change_names[type]);
             separator = ", ";
         }
     buffer_add_string(out, "\n");
@@ -67,10 +68,10 @@ static void add_heading(Buffer *out, const Style *style, const Diff *diff, Sort 
 
 static const Change *add_section(Buffer *out, const Style *style, const Diff *diff,
                                  const Change *change) {
-    Sort sort = change->sort;
-    add_heading(out, style, diff, sort);
+    ItemType item_type = change->item_type;
+    add_heading(out, style, diff, item_type);
     for (const char *gap = style->after_heading;
-         change <= &LAST(diff->changes) && change->sort == sort; change++) {
+         change <= &LAST(diff->changes) && change->item_type == item_type; change++) {
         if (change->is_implied)
             continue;
         buffer_add_string(out, gap);
@@ -110,14 +111,14 @@ static void put_edge(json_t *json, const Item *edge) {
 
 static json_t *change_json(const Change *change) {
     const Item *item = change->new ? change->new : change->old;
-    json_t *json = json_pack("{ss so sI sb sb}", "change", types[change->type], "id",
+    json_t *json = json_pack("{ss so sI sb sb}", "change", change_names[change->type], "id",
                              json_from_slice(item->id), "tokens", (json_int_t)change->tokens,
                              "breaking", change->is_breaking, "implied", change->is_implied);
     if (change->type == CHANGE_MOVED)
         json_object_set_new(json, "old_id", json_from_slice(change->old->id));
     if (loses_name(change))
         json_object_set_new(json, "lost_name", json_from_slice(change->old->name));
-    if (change->sort == SORT_EDGE)
+    if (change->item_type == ITEM_EDGE)
         put_edge(json, item);
     return json;
 }
@@ -126,10 +127,10 @@ json_t *diff_json(const Diff *diff) {
     json_t *json = json_pack("{s{sI sI} sI}", "tokens", "old", (json_int_t)diff->old.tokens, "new",
                              (json_int_t)diff->new.tokens, "breaking", (json_int_t)diff->breaking);
     int failed = 0;
-    for (Sort sort = 0; sort < SORT_COUNT; sort++)
-        failed |= json_object_set_new(json, sorts[sort].key, json_array());
+    for (ItemType item_type = 0; item_type < ITEM_COUNT; item_type++)
+        failed |= json_object_set_new(json, sections[item_type].key, json_array());
     FOR_EACH (const Change, change, diff->changes)
-        failed |= json_array_append_new(json_object_get(json, sorts[change->sort].key),
+        failed |= json_array_append_new(json_object_get(json, sections[change->item_type].key),
                                         change_json(change));
     if (failed)
         json_decref(json);

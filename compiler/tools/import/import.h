@@ -33,11 +33,8 @@ typedef struct {
 /* The steps, in order. Each prints what it finds wrong. */
 ExitStatus read_tools(Import *import);
 void name_skills(Import *import);
-void link_tools(Import *import);
+void find_prerequisites(Import *import);
 ExitStatus write_skills(const Import *import, const char *folder, bool force);
-
-Slice render_skill(const Import *import, const Tool *tool);
-Slice render_definition(const Import *import, const Tool *tool);
 
 void import_warn(const Import *import, const char *format, ...) PRINTF_LIKE(2, 3);
 

@@ -50,18 +50,18 @@ typedef struct {
     Import *import;
     uint32_t entries; /* seen so far, repeats included */
     bool has_list, has_more;
-    Slice refusal; /* the message of an error response */
+    Slice server_error; /* the message of an error response */
     ExitStatus status;
-} Gathering;
+} ToolSearch;
 
-static void take_tool(Gathering *gathering, json_t *definition) {
-    Import *import = gathering->import;
+static void take_tool(ToolSearch *search, json_t *definition) {
+    Import *import = search->import;
     Slice name = json_slice(json_object_get(definition, "name"));
-    gathering->entries++;
+    search->entries++;
     if (!name.size) {
-        gathering->status = command_error(import->arguments, EXIT_BAD_INPUT,
-                                          "%s: tool number %u has no \"name\"; nothing is written",
-                                          import->path, gathering->entries);
+        search->status = command_error(import->arguments, EXIT_BAD_INPUT,
+                                       "%s: tool number %u has no \"name\"; nothing is written",
+                                       import->path, search->entries);
         return;
     }
     uint32_t *first = map_at(import->arena, &import->by_name, name);
@@ -74,43 +74,43 @@ static void take_tool(Gathering *gathering, json_t *definition) {
     PUSH(import->arena, import->tools, (Tool){.definition = definition, .name = name});
 }
 
-/* A recorded session holds other messages too. */
-static void gather(Gathering *gathering, json_t *value, bool is_listed) {
+/* A log of the connection holds other messages too. */
+static void find_in(ToolSearch *search, json_t *value, bool is_listed) {
     json_t *tools = json_object_get(value, "tools"), *result = json_object_get(value, "result");
     json_t *error = json_object_get(value, "error");
     if (json_is_array(value)) {
-        for (size_t i = 0; i < json_array_size(value) && gathering->status == EXIT_OK; i++)
-            gather(gathering, json_array_get(value, i), true);
+        for (size_t i = 0; i < json_array_size(value) && search->status == EXIT_OK; i++)
+            find_in(search, json_array_get(value, i), true);
     } else if (json_is_array(tools)) {
-        gathering->has_list = true;
-        gathering->has_more = json_is_string(json_object_get(value, "nextCursor"));
-        for (size_t i = 0; i < json_array_size(tools) && gathering->status == EXIT_OK; i++)
-            take_tool(gathering, json_array_get(tools, i));
+        search->has_list = true;
+        search->has_more = json_is_string(json_object_get(value, "nextCursor"));
+        for (size_t i = 0; i < json_array_size(tools) && search->status == EXIT_OK; i++)
+            take_tool(search, json_array_get(tools, i));
     } else if (result) {
-        gather(gathering, result, false);
+        find_in(search, result, false);
     } else if (json_is_object(error)) {
-        gathering->refusal = json_slice(json_object_get(error, "message"));
+        search->server_error = json_slice(json_object_get(error, "message"));
     } else if (!json_object_get(value, "jsonrpc") &&
                (is_listed || json_object_get(value, "inputSchema"))) {
-        take_tool(gathering, value);
+        take_tool(search, value);
     }
 }
 
-static ExitStatus gather_tools(Import *import) {
-    Gathering gathering = {.import = import};
-    for (size_t i = 0; i < json_array_size(import->documents) && gathering.status == EXIT_OK; i++)
-        gather(&gathering, json_array_get(import->documents, i), false);
-    if (gathering.status != EXIT_OK)
-        return gathering.status;
-    if (!import->tools.count && gathering.refusal.size)
+static ExitStatus find_tools(Import *import) {
+    ToolSearch search = {.import = import};
+    for (size_t i = 0; i < json_array_size(import->documents) && search.status == EXIT_OK; i++)
+        find_in(&search, json_array_get(import->documents, i), false);
+    if (search.status != EXIT_OK)
+        return search.status;
+    if (!import->tools.count && search.server_error.size)
         return command_error(import->arguments, EXIT_BAD_INPUT,
                              "%s: it holds the server's error, not tools: %.*s", import->path,
-                             SLICE_ARGS(gathering.refusal));
+                             SLICE_ARGS(search.server_error));
     if (!import->tools.count)
         return command_error(import->arguments, EXIT_BAD_INPUT, "%s: %s", import->path,
-                             gathering.has_list ? "its list of tools is empty"
-                                                : "it holds no result of tools/list");
-    if (gathering.has_more)
+                             search.has_list ? "its list of tools is empty"
+                                             : "it holds no result of tools/list");
+    if (search.has_more)
         import_warn(import, "the list ends with a nextCursor, so the server has more tools; add "
                             "its later pages to the file");
     return EXIT_OK;
@@ -130,5 +130,5 @@ ExitStatus read_tools(Import *import) {
     char *copy = arena_string(import->arena, text);
     json_mend_surrogates(copy, text.size);
     ExitStatus status = parse_documents(import, (Slice){copy, text.size});
-    return status == EXIT_OK ? gather_tools(import) : status;
+    return status == EXIT_OK ? find_tools(import) : status;
 }

@@ -80,7 +80,7 @@ static void break_cycles_from(Import *import, Visit *visits, uint32_t at) {
     }
 }
 
-void link_tools(Import *import) {
+void find_prerequisites(Import *import) {
     FOR_EACH (Tool, tool, import->tools) {
         take_keys(import, tool, tool->definition);
         take_keys(import, tool, json_object_get(tool->definition, "_meta"));
