@@ -1,6 +1,7 @@
 """The bytes are what docs/format.md says, and released artifacts still open."""
 
 import hashlib
+import json
 import os
 import shutil
 
@@ -58,22 +59,37 @@ def test_lmdb_opens_it(postgres):
     assert f"Entries: {len(query('info', postgres)['sections']) + 1}\n" in report
 
 
-# Every later version must pass these on this very file. Never rebuild it.
-FORMAT_1 = ROOT / "tests/golden/format-1.skb"
+# The first release wrote these files, and the results of searching them. Every later version must
+# pass on these very files: never rebuild them. The one with a model has pages of 8 KiB.
+GOLDEN = ROOT / "tests/golden"
+FORMAT_1 = GOLDEN / "format-1.skb"
+RELEASED = {
+    "format-1.skb": "9356ded56a4e4b9bfdbf3aadf3d05f6158e3d349380cf22fcc0625458947f129",
+    "format-1-vectors.skb": "ba025934f874e453a31b6faec6df02efd2119628cefe24e42a635034b5784aef",
+    "format-1-model.skb": "10d31c63886f21232d1bc3329636e40e71668ff43d69aaeeddaf51bb2357b662",
+}
 
 
-def test_format_1_opens_whole(tmp_path):
-    skillq(
-        "verify",
-        FORMAT_1,
-        "--sha256",
-        "9356ded56a4e4b9bfdbf3aadf3d05f6158e3d349380cf22fcc0625458947f129",
-    )
-    info = query("info", FORMAT_1)
-    assert (info["format"], info["skills"]) == (1, 28)
-    skillc("extract", FORMAT_1, tmp_path / "tree")
+@pytest.mark.parametrize("name", RELEASED)
+def test_format_1_opens_whole(name, tmp_path):
+    skillq("verify", GOLDEN / name, "--sha256", RELEASED[name])
+    info = query("info", GOLDEN / name)
+    assert (info["format"], info["format_minor"]) == (1, 0)
+    skillc("extract", GOLDEN / name, tmp_path / "tree")
     rebuilt = build(tmp_path / "tree", tmp_path / "rebuilt.skb", "--no-git")
     assert query("info", rebuilt)["source_digest"] == info["source_digest"]
+
+
+@pytest.mark.parametrize("name", RELEASED)
+def test_format_1_is_searched_as_it_was(name):
+    lines = (GOLDEN / "format-1-searches.jsonl").read_text(encoding="utf-8").splitlines()
+    searches = [search for search in map(json.loads, lines) if search["artifact"] == name]
+    assert searches
+    for search in searches:
+        hits = query("search", GOLDEN / name, search["query"], "-k", "5")["skills"]
+        assert [[hit["id"], hit["score"], hit["why"]] for hit in hits] == [
+            [path, pytest.approx(score, abs=1e-5), why] for path, score, why in search["hits"]
+        ], search["query"]
 
 
 def test_format_1_answers_queries():
