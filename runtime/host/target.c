@@ -1,7 +1,5 @@
 #include "runtime/host/target.h"
 
-#include "formats/base/hash.h"
-
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
@@ -9,7 +7,6 @@
 #include <unistd.h>
 
 #define MAX_NAME_SIZE 255
-#define MAX_CONFLICTS_SHOWN 20
 #define READ_SIZE 65536
 #define TEMPORARY_NAME_TRIES 1000
 #define OPEN_FOLDER (O_RDONLY | O_DIRECTORY | O_CLOEXEC)
@@ -261,47 +258,4 @@ void target_close(Target *target) {
     buffer_free(&target->folder_path);
     buffer_free(&target->name);
     *target = (Target){.path = target->path};
-}
-
-static void fail_batch(Batch *batch) {
-    batch->status =
-        command_error(batch->arguments, EXIT_IO, "%s", buffer_string(&batch->target.failure));
-}
-
-static void add_conflict(Batch *batch, bool force_would_help) {
-    Buffer *message = &batch->target.failure;
-    uint64_t hash = hash_bytes(message->data, message->size);
-    if (hash != batch->last_conflict && ++batch->conflicts <= MAX_CONFLICTS_SHOWN)
-        command_error(batch->arguments, EXIT_BAD_INPUT, "%s", buffer_string(message));
-    batch->last_conflict = hash;
-    batch->force_would_help |= force_would_help;
-}
-
-Standing batch_check(Batch *batch, Slice path, Slice bytes, unsigned mode) {
-    if (batch->status != EXIT_OK)
-        return STANDING_FAILURE;
-    Standing standing = target_inspect(&batch->target, path, bytes, mode);
-    if (standing == STANDING_FAILURE)
-        fail_batch(batch);
-    else if (standing >= (batch->force ? STANDING_OBSTACLE : STANDING_DIFFERENT))
-        add_conflict(batch, standing == STANDING_DIFFERENT);
-    return standing;
-}
-
-Standing batch_write(Batch *batch, Slice path, Slice bytes, unsigned mode) {
-    if (batch->status != EXIT_OK || batch->conflicts)
-        return STANDING_FAILURE;
-    Standing standing = target_write(&batch->target, path, bytes, mode, batch->force);
-    if (standing >= STANDING_DIFFERENT)
-        fail_batch(batch);
-    return standing;
-}
-
-ExitStatus batch_close(Batch *batch) {
-    target_close(&batch->target);
-    if (batch->status != EXIT_OK || !batch->conflicts)
-        return batch->status;
-    return command_error(batch->arguments, EXIT_BAD_INPUT, "%u conflict%s, so nothing is written%s",
-                         batch->conflicts, batch->conflicts == 1 ? "" : "s",
-                         batch->force_would_help ? "; --force replaces files that differ" : "");
 }

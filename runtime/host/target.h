@@ -5,7 +5,7 @@
 #ifndef RUNTIME_HOST_TARGET_H
 #define RUNTIME_HOST_TARGET_H
 
-#include "runtime/host/arguments.h"
+#include "formats/base/buffer.h"
 
 /* Set `path` and zero the rest. The folder is made when the first file is written. */
 typedef struct {
@@ -39,25 +39,6 @@ bool target_read(Target *target, Slice path, Buffer *out);
 bool target_remove(Target *target, Slice path);
 
 void target_close(Target *target);
-
-/*
- * Files that a command writes all of, or none of if anything is in their way. Check each one, then
- * write each one, then close. Conflicts and failures are printed. Set the first three fields.
- */
-typedef struct {
-    const Arguments *arguments;
-    Target target;
-    bool force; /* replace files that differ */
-    uint32_t conflicts;
-    bool force_would_help;
-    uint64_t last_conflict; /* a hash of its message: one obstacle may block many files */
-    ExitStatus status;
-} Batch;
-
-/* Each returns what the call on the target did. */
-Standing batch_check(Batch *batch, Slice path, Slice bytes, unsigned mode);
-Standing batch_write(Batch *batch, Slice path, Slice bytes, unsigned mode);
-ExitStatus batch_close(Batch *batch);
 
 /* Whether a path is relative, has no empty, `.` or `..` component, and stays out of `.git`. */
 bool path_is_safe(Slice path);

@@ -1,8 +1,8 @@
 /* Writes the two files of each tool's skill. */
+#include "compiler/tools/import/batch.h"
 #include "compiler/tools/import/quote.h"
 #include "compiler/tools/import/schema.h"
 #include "formats/text/utf8.h"
-#include "runtime/host/target.h"
 
 #define MAX_DESCRIPTION_LENGTH 1024 /* the specification's */
 #define MAX_NAME_LENGTH 256

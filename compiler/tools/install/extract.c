@@ -1,7 +1,7 @@
 #include "compiler/tools/install/extract.h"
 
+#include "compiler/tools/import/batch.h"
 #include "runtime/host/extract.h"
-#include "runtime/host/target.h"
 
 typedef struct {
     const char *path; /* from the root */
