@@ -94,8 +94,13 @@ enum {
     SKILLRT_STAGE_LEXICAL = 1,
     SKILLRT_STAGE_SEMANTIC = 2,
     SKILLRT_STAGE_SPREAD = 4,
-    SKILLRT_STAGE_CLOSE = 8
+    SKILLRT_STAGE_CLOSE = 8,
+    SKILLRT_STAGE_ENCODER = 16
 };
+
+/* Values of min_confidence. Left at 0, it is the first for a bundle and the second for a search. */
+#define SKILLRT_DEFAULT_CONFIDENCE 0.2
+#define SKILLRT_ANY_CONFIDENCE (-1.0)
 
 /* Each list of strings ends with NULL, or is NULL. */
 typedef struct {
@@ -109,12 +114,17 @@ typedef struct {
     const char *const *exclude;  /* skills that never come */
     const char *const *paths;    /* only skills that match one of these globs, or lie under it */
     const char *const *metadata; /* only skills that match "key=value" for every key given */
+    double min_confidence;       /* below it, a search lists no hit and a bundle abstains */
+    const char *const *earlier;  /* the turns before this one, oldest first; they count for less */
 } skillrt_query;
 
 typedef struct {
     uint32_t skill;
     uint32_t required_by; /* the skill that pulled this one in, or SKILLRT_NONE */
-    double score;
+    double score;         /* beside the best hit's, which is 1 */
+    double confidence;    /* from 0 to 1: how likely it is to be right, in any library */
+    uint32_t copies;      /* how many other skills are copies of it, and so are not listed */
+    uint32_t need; /* the part of the task that it serves best, from 0; SKILLRT_NONE if none */
 } skillrt_hit;
 
 typedef enum {
@@ -163,23 +173,29 @@ typedef struct {
     uint32_t index;
 } skillrt_ref;
 
+#define SKILLRT_MAX_DELIVERED 2048 /* bytes of a brief's `delivered` */
+
 typedef struct {
     size_t size;
     uint64_t tokens;         /* estimated, framing included; 0 means no limit */
     uint64_t bytes;          /* exact; 0 means no limit */
     const char *const *have; /* ids of what the agent has read already; ends with NULL */
     skillrt_format format;
+    const char *delivered; /* from the conversation's last brief; NULL at first */
+    const char *folder;    /* each skill's files are, or will be, on disk in FOLDER/ID */
 } skillrt_budget;
 
 typedef struct {
     skillrt_ref ref;
-    skillrt_level level;   /* of an atom that is in the text */
+    skillrt_level level;   /* of what is in the text; SUMMARY for a skill that is only named */
     skillrt_reason reason; /* why an omitted one is not */
     uint32_t tokens;       /* that it takes in the text; for one to fetch next, its body's */
     uint32_t required_by;  /* a skill, or SKILLRT_NONE */
     uint32_t contradicts;  /* another atom in the text, or SKILLRT_NONE */
     bool required;         /* an omitted one makes the brief incomplete */
     double score;          /* of a skill that the search found */
+    double confidence;     /* likewise */
+    uint32_t copies;       /* likewise */
 } skillrt_item;
 
 typedef struct {
@@ -191,6 +207,8 @@ typedef struct {
     const skillrt_item *const *omitted;               /* required or relevant, but left out */
     const skillrt_item *const *next;                  /* atoms and files that the text lists */
     size_t skill_count, atom_count, omitted_count, next_count;
+    bool abstained;        /* no skill fits the task; the text says so, and names the nearest */
+    const char *delivered; /* all that the conversation has been given now, as one short word */
 } skillrt_brief;
 
 /* The pieces of the relevant skills that serve the task, prerequisites first, within the budget.

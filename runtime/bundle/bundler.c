@@ -64,8 +64,8 @@ static size_t gather(Bundler *b, List list) {
 
 const skillrt_brief *bundler_finish(Bundler *b) {
     skillrt_brief *brief = &b->brief;
-    *brief =
-        (skillrt_brief){.complete = true, .omitted_count = ITEM_COUNT(skillrt_item, b->omitted)};
+    *brief = (skillrt_brief){
+        .complete = true, .delivered = "", .omitted_count = ITEM_COUNT(skillrt_item, b->omitted)};
     draft_finish(&b->draft, &b->text);
     brief->skill_count = gather(b, LIST_SKILLS);
     brief->atom_count = gather(b, LIST_ATOMS);
