@@ -32,6 +32,7 @@ void analyse(Compilation *c) {
     PASS(c, "reading the configuration", read_config(run, &library->tree, &library->config));
     PASS(c, "reading the baseline", load_baseline(run, library, c->diagnostics));
     PASS(c, "listing files", list_tree(run, &library->config, &library->tree));
+    PASS(c, "reading licences", read_licences(run, &library->tree));
     PASS(c, "finding skills", discover_skills(run, library));
     PASS(c, "compiling each skill", compile_units(run, library));
     PASS(c, "resolving edges", resolve_edges(run, library));

@@ -2,6 +2,7 @@
 #ifndef COMPILER_MODEL_TREE_H
 #define COMPILER_MODEL_TREE_H
 
+#include "compiler/model/licences.h"
 #include "compiler/model/unit.h"
 #include "compiler/support/map.h"
 
@@ -70,6 +71,8 @@ typedef struct {
     Entry *root;
     ARRAY(Entry *) entries; /* each folder before what it holds */
     Map by_path;
+    Licences licences;       /* set by read_licences */
+    Licences outer_licences; /* of the nearest folder above the root, in its repository */
 } Tree;
 
 static inline Content source_read(const Tree *tree, Arena *arena, const Entry *entry,

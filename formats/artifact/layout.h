@@ -56,6 +56,7 @@ enum {
     X(FRAMES, "frames", SECTION_RECORDS)              /* FrameRecord */                            \
     X(DICTIONARY, "dictionary", SECTION_RECORDS)      /* zstd's; may be empty */                   \
     X(TEXT, "text", SECTION_REQUIRED)                 /* zstd frames, with checksums */            \
+    X(LICENCES, "licences", SECTION_GUARDED)          /* LicenceRecord */                          \
     INDEX_SECTIONS(X)
 
 typedef enum {
@@ -123,6 +124,12 @@ typedef struct {
 typedef struct {
     StringRef key, value;
 } MetadataRecord;
+
+/* A licence file or notice that covers a skill. Those of one folder stand together. */
+typedef struct {
+    StringRef path; /* from the root */
+    Range bytes;    /* in strings; they may hold a NUL */
+} LicenceRecord;
 
 /* A frame ends where the next begins; one last record marks the end of the text section. */
 typedef struct {

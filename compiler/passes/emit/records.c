@@ -158,6 +158,24 @@ static void emit_names(Records *r) {
     artifact->sections[SECTION_NAMES] = SECTION_OF(names, count);
 }
 
+static void emit_licences(Records *r) {
+    const Licences *all = &r->library->tree.licences;
+    bool *is_stored = NEW_ARRAY(r->run->arena, bool, all->files.count);
+    ARRAY(LicenceRecord) records = {0};
+    FOR_EACH (Skill *, skill, r->library->skills) {
+        Range range = covering_licences(all, slice_of((*skill)->path));
+        for (uint32_t i = range.first; i < range.first + range.count && !is_stored[i]; i++) {
+            const Licence *licence = &all->files.items[i];
+            LicenceRecord record = {.path = intern(r, slice_of(licence->path))};
+            record.bytes = (Range){intern(r, licence->bytes), (uint32_t)licence->bytes.size};
+            PUSH(r->run->arena, records, record);
+            is_stored[i] = true;
+        }
+    }
+    if (records.count)
+        r->artifact->sections[SECTION_LICENCES] = SECTION_OF(records.items, records.count);
+}
+
 static void emit_manifest(Records *r) {
     Run *run = r->run;
     const Library *library = r->library;
@@ -186,6 +204,7 @@ void emit_records(Run *run, const Library *library, Artifact *artifact) {
     FOR_EACH (Skill *, skill, library->skills)
         describe_skill(&r, *skill);
     emit_names(&r);
+    emit_licences(&r);
     artifact->sections[SECTION_STRINGS] = buffer_slice(&r.strings);
     artifact->sections[SECTION_SKILLS] = SECTION_OF(r.skills, library->skills.count);
     artifact->sections[SECTION_METADATA] = SECTION_OF(r.metadata.items, r.metadata.count);

@@ -181,6 +181,25 @@ static const char *find_root(Run *run, const Revision *source, const char *direc
     }
 }
 
+static Licences read_outer_folder(Arena *arena, const Revision *source, const char *path) {
+    Licences licences = {0};
+    git_tree *folder = NULL;
+    int error = *path ? git_object_lookup_bypath((git_object **)&folder, (git_object *)source->top,
+                                                 path, GIT_OBJECT_TREE)
+                      : git_tree_dup(&folder, source->top);
+    for (size_t i = 0; !error && i < git_tree_entrycount(folder); i++) {
+        const git_tree_entry *item = git_tree_entry_byindex(folder, i);
+        Slice name = slice_of(git_tree_entry_name(item));
+        if (type_of(git_tree_entry_filemode(item)) != ENTRY_FILE || !is_legal_name(name))
+            continue;
+        Content content = read_object(source, arena, git_tree_entry_id(item), MAX_LICENCE_SIZE);
+        if (content.outcome == READ_OK)
+            licences_add(arena, &licences, arena_string(arena, name), content.bytes);
+    }
+    git_tree_free(folder);
+    return licences;
+}
+
 static void open_root(Run *run, Tree *tree, Revision *source, const char *directory) {
     const char *root = directory ? find_root(run, source, directory) : NULL;
     if (!root || !path_is_within(slice_of(directory), slice_of(root))) {
@@ -198,6 +217,10 @@ static void open_root(Run *run, Tree *tree, Revision *source, const char *direct
     memcpy(tree->root->object, git_tree_id(source->root)->id, OBJECT_ID_SIZE);
     tree->scope = path_relative(run->arena, slice_of(root), slice_of(directory));
     tree->root_name = *root ? path_name(slice_of(root)).data : "";
+    for (Slice at = slice_of(root); at.size && !tree->outer_licences.by_folder.count;) {
+        at = path_folder(at);
+        tree->outer_licences = read_outer_folder(run->arena, source, arena_string(run->arena, at));
+    }
 }
 
 static bool open_objects(Run *run, Revision *source, const char *folder) {

@@ -15,6 +15,9 @@ void list_tree(Run *run, const Config *config, Tree *tree);
 /* Makes a skill, with its files not read yet, of each folder that has a SKILL.md. */
 void discover_skills(Run *run, Library *library);
 
+/* Fills the tree's licences. */
+void read_licences(Run *run, Tree *tree);
+
 /* These two are for any thread. The second appends files, not read yet, to a compiled skill. */
 void read_skill_file(const Tree *tree, const Limits *limits, Worker *worker, File *file);
 void adopt_linked_files(const Tree *tree, Worker *worker, Skill *skill);
