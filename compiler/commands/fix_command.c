@@ -13,6 +13,7 @@
 
 static const Option fix_options[] = {
     {"--diff", NULL, NULL, "print the repairs as a patch, and change nothing"},
+    {"--encoding", NULL, "NAME", "convert files that are not UTF-8 from this one, such as CP1252"},
     {0},
 };
 
@@ -71,6 +72,8 @@ static ExitStatus fix_folder(const Arguments *arguments, const Options *options,
         analyse(c);
         if (c->run->status != EXIT_OK)
             print_diagnostics(c);
+        else if (option_given(arguments, "--encoding"))
+            offer_conversions(c, option_value(arguments, "--encoding"));
         uint32_t repaired = c->run->status == EXIT_OK ? repair_all(c, only_prints) : 0;
         uint32_t left = c->diagnostics->list.count - repaired;
         c->diagnostics->list.count = 0; /* judging them is the work of `check` */
@@ -90,6 +93,9 @@ static ExitStatus run(const Arguments *arguments) {
     bool only_prints = option_given(arguments, "--diff");
     if (options.revision && !only_prints)
         return usage_error(arguments, "a revision cannot be changed; add --diff to get a patch");
+    const char *encoding = option_value(arguments, "--encoding");
+    if (encoding && !encoding_is_known(encoding))
+        return usage_error(arguments, "unknown encoding '%s'; `iconv -l` lists them", encoding);
     if (!options.overrides.baseline) /* an old fault is as worth mending as a new one */
         options.overrides.baseline = "";
     Tally tally = {0};
@@ -112,9 +118,9 @@ const Command fix_command = {
     .name = "fix",
     .operands = "[DIR...]",
     .summary = "make the repairs that are safe to make without asking",
-    .details = "It mends quoting, encoding, letter case, a link with one clear match, a script's "
-               "execute bit and a missing table of contents, and changes no other byte. Only what "
-               "`skillc check` reports with the same options is repaired.",
+    .details = "It mends each finding that has one right answer, such as quoting, letter case, a "
+               "path or an execute bit, and changes no other byte. Only what `skillc check` "
+               "reports with the same options is repaired.",
     .min_operands = 0,
     .max_operands = INT32_MAX,
     .options = {fix_options, source_options, diagnosis_options},

@@ -54,6 +54,13 @@ CODE(SYMLINK_OUTSIDE_ROOT, "symlink-outside-root", WARNING, WARNING, WARNING, EL
     "Nothing outside the root is read, so that a tree cannot pull a private file into an "
     "artifact. Copy the target in, or name a wider library with `--root`.",
     "$ ln -s ~/notes.md pdf/references/notes.md\n")
+CODE(SYMLINK_AS_TEXT, "symlink-as-text", WARNING, WARNING, WARNING,
+    LIBRARY(check_text_symlinks),
+    "A symlink was checked out as a text file",
+    "Without symlink support, as is usual on Windows, git writes a file that holds only the "
+    "target's path. An agent reads that path in place of the text. Clone with "
+    "`core.symlinks=true`, build a revision with `--rev`, or keep a copy in place of the link.",
+    "$ cat pdf/references/layout.md\n../../shared/layout.md\n")
 CODE(SKILL_FILE_CASE, "skill-file-case", WARNING, ERROR, ERROR,
     ANY_UNIT(check_skill_files),
     "The entry file is not named exactly SKILL.md",
@@ -64,7 +71,9 @@ CODE(SKILL_NOT_READ, "skill-not-read", WARNING, WARNING, WARNING, ELSEWHERE,
     "Inside a skill, a SKILL.md under `assets`, `examples`, `templates`, `references`, "
     "`scripts`, `tests`, `fixtures` or `evals` is a sample. This one bears its folder's "
     "name, and either stands directly in such a folder or is never mentioned, so it may be "
-    "meant as a skill. Also reported for a second spelling of SKILL.md in one folder.",
+    "meant as a skill. Also reported for a second spelling of SKILL.md in one folder. A skill "
+    "in a folder that git ignores is left out too: track it with `git add -f`, or exclude it in "
+    "`skillc.yaml`.",
     "app-builder/SKILL.md\napp-builder/templates/SKILL.md    # name: templates\n")
 CODE(INVALID_CONFIG, "invalid-config", ERROR, ERROR, ERROR, ELSEWHERE,
     "A setting in skillc.yaml cannot be used",
@@ -84,8 +93,9 @@ CODE(UNKNOWN_CODE, "unknown-code", WARNING, WARNING, WARNING, ELSEWHERE,
     "<!-- skillc: allow broken-lnik -->\n")
 CODE(INVALID_ENCODING, "invalid-encoding", WARNING, ERROR, ERROR, ELSEWHERE,
     "A Markdown file is not UTF-8",
-    "skillc reads UTF-16, UTF-32 and Windows-1252 as they were meant; hosts garble or refuse "
-    "them. `skillc fix` converts the file.",
+    "Hosts garble or refuse it. skillc reads UTF-16 and UTF-32, and `skillc fix` converts them. "
+    "Any other bytes are read as Windows-1252, which may be wrong, so they are converted only "
+    "by `skillc fix --encoding NAME`.",
     "$ iconv -t UTF-16 draft.md > pdf/SKILL.md\n")
 CODE(MISSING_FRONTMATTER, "missing-frontmatter", ERROR, ERROR, ERROR, ELSEWHERE,
     "SKILL.md has no frontmatter",
@@ -145,8 +155,8 @@ CODE(NAME_MISMATCH, "name-mismatch", WARNING, ERROR, ERROR, ELSEWHERE,
     "# in pdf/SKILL.md\nname: pdf-forms\n")
 CODE(DESCRIPTION_TOO_LONG, "description-too-long", WARNING, ERROR, ERROR, ELSEWHERE,
     "The description has more than 1,024 characters",
-    "Hosts cut or refuse it. Characters are counted, not bytes, and not the white space at "
-    "either end.",
+    "Hosts cut or refuse it. Characters are counted, not bytes. The line break that ends a "
+    "`>` or `|` block counts, as it does for the specification's validator; `>-` has none.",
     "description: Fills in PDF forms, ... (1,100 characters)\n")
 CODE(DESCRIPTION_ANGLE_BRACKETS, "description-angle-brackets", WARNING, WARNING, ERROR, ELSEWHERE,
     "The description holds < or >",
@@ -182,7 +192,8 @@ CODE(BROKEN_LINK, "broken-link", WARNING, WARNING, ERROR,
     "that the text lists, or says to read or run. Not reported for patterns, examples, "
     "templates, files that the skill says to create, or paths in the reader's own project. A "
     "link may start from the skill's folder as well as from its file, except under the "
-    "graph profile. `skillc fix` repairs a path whose file name the skill has exactly once.",
+    "graph profile. `skillc fix` repairs a path to the skill's own file that only starts from "
+    "the wrong folder, or spells an accent in another Unicode form.",
     "For details, open `references/playbook.md`.\n")
 CODE(PATH_CASE_MISMATCH, "path-case-mismatch", WARNING, WARNING, ERROR, ELSEWHERE,
     "A path has the wrong letter case",

@@ -18,10 +18,10 @@ typedef struct {
         FIX_REPLACE,
         FIX_RENAME,
         FIX_MAKE_EXECUTABLE,
-        FIX_ENCODE_AS_UTF8
+        FIX_BYTES /* other bytes for the same text: in UTF-8, say, or with other line endings */
     } type;
     Place place; /* the text to replace; or, for the others, just the file */
-    Slice text;  /* the replacement, or the file's new name */
+    Slice text;  /* the replacement, or the file's new name or bytes */
 } Fix;
 
 typedef struct Diagnostic {

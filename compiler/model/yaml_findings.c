@@ -57,6 +57,12 @@ static void report_slip(Worker *worker, const File *file, const YamlSlip *slip) 
     }
 }
 
+File *decoded_copy(Arena *arena, const File *file) {
+    File *copy = arena_copy(arena, file, sizeof *file);
+    file_decode(arena, copy);
+    return copy;
+}
+
 bool opens_with_key(Slice yaml) {
     Slice key = slice_take(&yaml, ':');
     for (size_t i = 0; i < key.size; i++)

@@ -30,7 +30,10 @@ static void add(Report *report, const Diagnostic *diagnostic) {
                   diagnostic->help ? json_from_string(diagnostic->help) : NULL, "skill",
                   diagnostic->skill ? json_from_string(diagnostic->skill->path) : NULL, "notes",
                   notes_json(report, diagnostic), "fixable", diagnostic->fix.type != FIX_NONE));
-    report_add_json_item(report, object);
+    buffer_add_string(&report->out, report->out.size ? ",\n" : "\n");
+    json_add_new(&report->out, object);
+    if (report->out.failed)
+        arena_exhausted(report->arena);
 }
 
 static void finish(Report *report) {

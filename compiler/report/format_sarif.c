@@ -2,6 +2,7 @@
 #include "compiler/report/report.h"
 #include "runtime/skillrt.h"
 
+#define MAX_RESULTS 25000 /* GitHub refuses a log with more */
 #define SARIF_SCHEMA                                                                               \
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 
@@ -29,12 +30,12 @@ static json_t *physical_location(const Report *report, const char *path, Span sp
                      region);
 }
 
-/* In a SARIF message, square brackets make a link. */
+/* In a SARIF message, square brackets make a link, and braces a placeholder. */
 static json_t *message_json(const Report *report, const char *text) {
-    Buffer escaped = arena_buffer(report->paths.arena);
+    Buffer escaped = arena_buffer(report->arena);
     for (; *text; text++) {
         buffer_add_string(&escaped, is_one_of(*text, "[]") ? "\\" : "");
-        buffer_add_byte(&escaped, *text);
+        buffer_add_repeated(&escaped, *text, is_one_of(*text, "{}") ? 2 : 1);
     }
     return json_pack("{so}", "text", json_from_slice(buffer_slice(&escaped)));
 }
@@ -55,38 +56,65 @@ static void add(Report *report, const Diagnostic *diagnostic) {
     const char *text = diagnostic->help ? arena_format(report->paths.arena, "%s\nhelp: %s",
                                                        diagnostic->message, diagnostic->help)
                                         : diagnostic->message;
-    report_add_json_item(
-        report, json_pack("{ss ss so s[{so}] so}", "ruleId", codes[diagnostic->code].name, "level",
+    Buffer result = arena_buffer(report->arena);
+    json_add_new(&result, json_pack("{ss ss so s[{so}] so}", "ruleId", codes[diagnostic->code].name, "level",
                           severity_name(diagnostic->severity), "message",
                           message_json(report, text), "locations", "physicalLocation",
                           physical_location(report, diagnostic->path, diagnostic_span(diagnostic)),
                           "relatedLocations", related_locations(report, diagnostic)));
+    if (result.failed)
+        arena_exhausted(report->arena);
+    PUSH(report->arena, report->results, (ReportResult){diagnostic->severity, buffer_slice(&result)});
 }
 
-static json_t *rule_json(const CodeInfo *code) {
-    json_t *rule = json_pack("{ss}", "id", code->name);
-    if (code->summary && code->explanation)
-        json_object_update_new(rule, json_pack("{s{ss} s{ss} s{ss ss}}", "shortDescription", "text",
-                                               code->summary, "fullDescription", "text",
-                                               code->explanation, "help", "text", code->explanation,
-                                               "markdown", code->explanation));
-    return rule;
+/* Where there are too many, the warnings give way to the errors. */
+static void add_results(Buffer *out, const Report *report) {
+    uint32_t errors = MIN(report->errors, MAX_RESULTS);
+    uint32_t room[] = {[SEVERITY_ERROR] = errors, [SEVERITY_WARNING] = MAX_RESULTS - errors};
+    const char *separator = "\n";
+    FOR_EACH (const ReportResult, result, report->results)
+        if (room[result->severity]) {
+            room[result->severity]--;
+            buffer_format(out, "%s%.*s", separator, SLICE_ARGS(result->text));
+            separator = ",\n";
+        }
+}
+
+static json_t *help_json(const Report *report, const CodeInfo *code) {
+    json_t *help = message_json(report, code->explanation);
+    json_object_set(help, "markdown", json_object_get(help, "text"));
+    return help;
+}
+
+static json_t *rule_json(const Report *report, const CodeInfo *code) {
+    return json_pack("{ss so so so}", "id", code->name, "shortDescription",
+                     message_json(report, code->summary), "fullDescription",
+                     message_json(report, code->explanation), "help", help_json(report, code));
 }
 
 static json_t *tool_json(const Report *report) {
     json_t *rules = json_array();
     for (Code code = 0; code < CODE_COUNT; code++)
-        if (report->has_code[code])
-            json_array_append_new(rules, rule_json(&codes[code]));
+        if (report->by_code[code].count)
+            json_array_append_new(rules, rule_json(report, &codes[code]));
     return json_pack("{s{ss ss so}}", "driver", "name", "skillc", "version", skillrt_version(),
                      "rules", rules);
+}
+
+static json_t *notification_json(const Report *report, const char *level, const char *text) {
+    return json_pack("{ss so}", "level", level, "message", message_json(report, text));
 }
 
 static json_t *invocations_json(const Report *report) {
     json_t *notifications = json_array();
     FOR_EACH (const char *, failure, report->failures)
-        json_array_append_new(notifications, json_pack("{ss s{so}}", "level", "error", "message",
-                                                       "text", json_from_string(*failure)));
+        json_array_append_new(notifications, notification_json(report, "error", *failure));
+    if (report->results.count > MAX_RESULTS)
+        json_array_append_new(
+            notifications,
+            notification_json(report, "warning",
+                              arena_format(report->arena, "%u findings are left out, since GitHub takes at most %d; `--format json` has them all",
+                                           report->results.count - MAX_RESULTS, MAX_RESULTS)));
     return json_pack("[{sb so}]", "executionSuccessful", report->failures.count == 0,
                      "toolExecutionNotifications", notifications);
 }
@@ -104,7 +132,7 @@ static void finish(Report *report) {
     add_member(&out, "tool", tool_json(report));
     add_member(&out, "invocations", invocations_json(report));
     buffer_add_string(&out, "\"columnKind\":\"unicodeCodePoints\",\"results\":[");
-    buffer_add(&out, buffer_slice(&report->out));
+    add_results(&out, report);
     buffer_add_string(&out, "\n]}]}\n");
     report->out = out;
 }

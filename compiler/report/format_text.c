@@ -11,6 +11,7 @@
 #define CYAN "\033[1;36m"
 
 #define GUTTER_WIDTH 5
+#define LONG_REPORT 10 /* findings, which fill a screen */
 
 static void set_style(Report *report, const char *style) {
     if (report->has_colour)
@@ -78,8 +79,49 @@ static void add(Report *report, const Diagnostic *diagnostic) {
     buffer_add_byte(out, '\n');
 }
 
+/* Errors before warnings, and then the more frequent. CODE_COUNT once all are told. */
+static Code next_code(const Report *report, const bool *is_told) {
+    Code best = CODE_COUNT;
+    CodeTally most = {0};
+    for (Code code = 0; code < CODE_COUNT; code++) {
+        CodeTally tally = report->by_code[code];
+        if (!is_told[code] && (tally.errors != most.errors ? tally.errors > most.errors : tally.count > most.count)) {
+            best = code;
+            most = tally;
+        }
+    }
+    return best;
+}
+
+static void add_counts_by_code(Report *report) {
+    bool is_told[CODE_COUNT] = {0};
+    for (Code code; (code = next_code(report, is_told)) != CODE_COUNT; is_told[code] = true) {
+        CodeTally tally = report->by_code[code];
+        buffer_format(&report->out, "%*u ", GUTTER_WIDTH, tally.count);
+        add_styled(report, tally.errors ? RED : MAGENTA, tally.errors ? "error  " : "warning");
+        buffer_format(&report->out, " %-27s %s", codes[code].name, codes[code].summary);
+        if (tally.fixable)
+            buffer_format(&report->out, " (%u fixable)", tally.fixable);
+        buffer_add_byte(&report->out, '\n');
+    }
+    buffer_add_byte(&report->out, '\n');
+}
+
+static void add_first_step(Report *report) {
+    Code code = next_code(report, (bool[CODE_COUNT]){0});
+    add_styled(report, GREEN, "first: ");
+    buffer_format(&report->out, "%smend %s; `skillc explain %s` says how\n",
+                  report->fixable ? "run `skillc fix`, then " : "",
+                  report->errors ? "the errors" : "the most frequent", codes[code].name);
+}
+
 static void finish(Report *report) {
+    bool is_long = report->is_for_terminal && report->errors + report->warnings >= LONG_REPORT;
+    if (is_long)
+        add_counts_by_code(report);
     report_add_counts(report, &report->out);
+    if (is_long)
+        add_first_step(report);
 }
 
 const ReportFormat text_format = {"text", add, finish};

@@ -29,7 +29,10 @@ static void add_diagnostic(Report *report, const Diagnostic *diagnostic) {
         return;
     *(diagnostic->severity == SEVERITY_ERROR ? &report->errors : &report->warnings) += 1;
     report->fixable += diagnostic->fix.type != FIX_NONE;
-    report->has_code[diagnostic->code] = true;
+    CodeTally *tally = &report->by_code[diagnostic->code];
+    tally->count++;
+    tally->errors += diagnostic->severity == SEVERITY_ERROR;
+    tally->fixable += diagnostic->fix.type != FIX_NONE;
     report->format->add(report, diagnostic);
 }
 
@@ -56,6 +59,7 @@ static void write_out(const Report *report, FILE *stream) {
 }
 
 void report_write(Report *report, FILE *stream) {
+    report->is_for_terminal = isatty(fileno(stream));
     report->format->finish(report);
     write_out(report, stream);
     (void)fflush(stream);
@@ -94,11 +98,4 @@ void report_add_counts(const Report *report, Buffer *out) {
     if (report->fixable)
         buffer_format(out, "; `skillc fix` repairs %u", report->fixable);
     buffer_add_byte(out, '\n');
-}
-
-void report_add_json_item(Report *report, json_t *item) {
-    if (!item)
-        arena_exhausted(report->arena);
-    buffer_add_string(&report->out, report->out.size ? ",\n" : "\n");
-    json_add_new(&report->out, item);
 }

@@ -17,15 +17,25 @@ typedef struct {
 
 extern const ReportFormat text_format, json_format, sarif_format, github_format;
 
+typedef struct {
+    Severity severity;
+    Slice text;
+} ReportResult;
+
+typedef struct {
+    uint32_t count, errors, fixable;
+} CodeTally;
+
 struct Report {
     const ReportFormat *format;
     Arena *arena;
     Buffer out;
-    bool has_colour;
+    bool has_colour, is_for_terminal;
     RootPaths paths; /* of the compilation being added */
     Map seen;        /* findings and skills, since operands may overlap */
     uint32_t skills, errors, warnings, fixable, baselined;
-    bool has_code[CODE_COUNT];
+    CodeTally by_code[CODE_COUNT];
+    ARRAY(ReportResult) results; /* for a format that cannot tell yet which it will write */
     ARRAY(const char *) failures; /* causes that stopped a compilation */
 };
 
@@ -44,6 +54,5 @@ bool wants_colour(FILE *stream, const char *choice);
 
 /* For the formats. */
 void report_add_counts(const Report *report, Buffer *out);
-void report_add_json_item(Report *report, json_t *item); /* to a list in `out`; releases it */
 
 #endif

@@ -143,3 +143,29 @@ def test_a_shared_file_gives_each_finding_once(tmp_path):
     (tmp_path / "c/notes.md").symlink_to("../shared.md")
     (found,) = [d for d in findings(tmp_path, "-Werror") if d["code"] == "invalid-encoding"]
     assert len(found["notes"]) == 2
+
+
+def test_sarif_doubles_braces_and_keeps_the_errors_within_githubs_limit(tmp_path):
+    notes = "".join(f"[{i}](#no-{i})\n\n" for i in range(25_001))
+    files = {"a/SKILL.md": skill("a", "Read notes.md.\n"), "a/notes.md": notes}
+    write_tree(tmp_path, {**files, "z/SKILL.md": skill("z", "<!-- atom: {0} -->\nText.\n")})
+    (log,) = json.loads(skillc("check", tmp_path, "--format", "sarif", status=1).stdout)["runs"]
+    assert len(log["results"]) == 25_000 and log["results"][-1]["level"] == "error"
+    assert "{{0}}" in log["results"][-1]["message"]["text"]
+    (notification,) = log["invocations"][0]["toolExecutionNotifications"]
+    assert notification["message"]["text"].startswith("2 findings are left out")
+
+
+def test_a_long_report_on_a_terminal_ends_with_counts_and_a_first_step(tmp_path):
+    files = {f"s{i}/SKILL.md": skill(f"s{i}", description=f"Sorts {i}: fast.") for i in range(10)}
+    write_tree(tmp_path, {**files, "z/SKILL.md": "No frontmatter.\n"})
+    ours, theirs = pty.openpty()
+    subprocess.run([BIN / "skillc", "check", "--color=never"], cwd=tmp_path, stdout=theirs)
+    shown = ""
+    while "says how" not in shown:
+        shown += os.read(ours, 1 << 16).decode()
+    errors, warnings, _, _, first = shown.splitlines()[-5:]
+    assert errors.split()[:3] == ["1", "error", "missing-frontmatter"]
+    assert warnings.split()[:3] == ["10", "warning", "yaml-needs-quoting"]
+    assert "run `skillc fix`" in first and "explain missing-frontmatter" in first
+    assert "first:" not in skillc("check", tmp_path, status=1).stdout

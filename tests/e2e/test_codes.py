@@ -6,6 +6,8 @@ further arguments; its files follow, and then, if it fires, `== output`. A file 
     -- PATH                 the lines below it; executable if they begin with #!
     -- PATH mode 644        the same with that mode
     -- PATH as ENCODING     the same in that encoding
+    -- PATH unended         the same without the last newline
+    -- PATH crlf            the same with CRLF
     -- PATH -> TARGET       a symlink
     -- PATH submodule       a submodule that is not checked out
     -- PATH lost            a file whose git object is gone
@@ -40,6 +42,7 @@ def write_file(tree, header, text):
         text = harness.skill(folder.split("/")[-1], text, description, extra)
         name, rest = f"{folder}/SKILL.md", ""
     how, _, value = rest.partition(" ")
+    text = {"unended": text[:-1], "crlf": text.replace("\n", "\r\n")}.get(how, text)
     if how == "->":
         (tree / name).parent.mkdir(parents=True, exist_ok=True)
         (tree / name).symlink_to(value)

@@ -1,9 +1,11 @@
 """`skillc fix` and its patches, judged by real git and patch."""
 
+import re
 import shutil
+import subprocess
 
 import pytest
-from harness import commit, git, run, skill, skillc, write_tree
+from harness import BIN, commit, git, run, skill, skillc, write_tree
 
 FAULTY = skill("a", "Café. Read [it](references/Guide.md).", description="Sorts mail: fast.")
 MENDED = skill("a", "Café. Read [it](references/guide.md).", description='"Sorts mail: fast."')
@@ -27,7 +29,6 @@ def mixed(text):
         (lambda text: mixed(text).replace("Café", "\0"), "utf-8", "utf-8"),
         (lambda text: text.replace("\n", "\r\n"), "utf-16", "utf-8"),
         (str, "utf-32", "utf-8"),
-        (str, "cp1252", "utf-8"),
     ],
 )
 def test_no_other_byte_changes(tmp_path, saved, encoding, becomes):
@@ -62,7 +63,7 @@ def test_the_patch_does_what_fix_does(tmp_path, tool):
     (patched / 'lib/my "b"/scripts/go.sh').chmod(0o644)
     commit(patched)
     fixed = shutil.copytree(patched, tmp_path / "fixed")
-    flags = ["--severity", "missing-toc=warning"]
+    flags = ["--severity", "missing-toc=warning", "--encoding", "CP1252"]
     patch = skillc("fix", patched / "lib", "--diff", *flags, text=False).stdout
     assert git(patched, "status", "--porcelain") == ""
     assert (
@@ -85,7 +86,7 @@ def test_symlinks_stay_and_nothing_outside_the_root_changes(tmp_path):
     (tree / "a/x.md").symlink_to("../../outside/x.md")
     (tree / "a/y.md").symlink_to("../shared.md")
     before = snapshot(outside)
-    skillc("fix", tree)
+    skillc("fix", tree, "--encoding", "CP1252")
     assert snapshot(outside) == before
     assert (tree / "a/y.md").is_symlink() and (tree / "shared.md").read_text() == "café"
 
@@ -110,3 +111,46 @@ def test_a_failed_write_leaves_the_file_whole(tmp_path):
     before = snapshot(write_tree(tmp_path, {"a/SKILL.md": FAULTY, **GUIDE}))
     result = skillc("fix", tmp_path, status=3, preexec_fn=lambda: setrlimit(RLIMIT_FSIZE, (9, 9)))
     assert "cannot repair" in result.stderr and snapshot(tmp_path) == before
+
+
+def test_a_named_encoding_keeps_what_is_utf8_and_refuses_what_it_cannot_be(tmp_path):
+    files = {"a/SKILL.md": skill("a", "Déjà ").encode() + b"caf\xe9 \xe0\n"}
+    before = snapshot(write_tree(tmp_path, files))
+    assert "a/SKILL.md is not in GBK" in skillc("fix", tmp_path, "--encoding=GBK", status=1).stderr
+    assert "iconv -l" in skillc("fix", tmp_path, "--encoding=nonesuch", status=2).stderr
+    assert snapshot(tmp_path) == before
+    skillc("fix", tmp_path, "--encoding=latin1")
+    assert (tmp_path / "a/SKILL.md").read_text() == skill("a", "Déjà café à\n")
+
+
+@pytest.mark.parametrize(
+    ("written", "real", "is_sure"),
+    [
+        ("api.md", "references/api.md", True),
+        ("docs/aws/api.md", "references/aws/api.md", True),
+        ("skills/a/references/api.md", "references/api.md", True),
+        ("references/caf\u00e9.md", "references/cafe\u0301.md", True),
+        ("references/aws/api.md", "references/gcp/api.md", False),
+        ("references/api.md", "tests/fixtures/api.md", False),
+        ("../b/references/api.md", "references/api.md", False),
+        ("../references/api.md", "references/api.md", False),
+    ],
+)
+def test_a_link_is_never_pointed_at_a_stranger(tmp_path, written, real, is_sure):
+    files = {"a/SKILL.md": skill("a", f"Read [it]({written}).\n"), "b/SKILL.md": skill("b")}
+    skillc("fix", write_tree(tmp_path, {**files, f"a/{real}": "# API\n"}))
+    assert f"[it]({real if is_sure else written})" in (tmp_path / "a/SKILL.md").read_text()
+
+
+@pytest.mark.parametrize("repaired", [1, 5, 20])
+def test_a_kill_leaves_each_file_old_or_new(tmp_path, repaired):
+    old = {f"s{i}/SKILL.md": skill(f"s{i}", description=f"Sorts {i}: fast.") for i in range(60)}
+    new = {path: re.sub("(Sorts.*)", r'"\1"', text) for path, text in old.items()}
+    first_new = sorted(old)[repaired]
+    with subprocess.Popen([BIN / "skillc", "fix", write_tree(tmp_path, old)]) as process:
+        while (tmp_path / first_new).read_text() != new[first_new] and process.poll() is None:
+            pass
+        process.kill()
+    assert all((tmp_path / path).read_text() in (old[path], new[path]) for path in old)
+    skillc("fix", tmp_path)
+    assert {path: (tmp_path / path).read_text() for path in old} == new

@@ -6,7 +6,7 @@ import re
 
 import pytest
 import yaml
-from harness import query, skill, skillc, write_tree
+from harness import build, query, skill, skillc, skillq, write_tree
 
 QUOTING, CUT = "yaml-needs-quoting", "description-cut-by-comment"
 
@@ -173,20 +173,51 @@ def test_faults_in_other_keys(tmp_path, extra, code):
 
 
 @pytest.mark.parametrize(
-    ("text", "encoding", "is_sure"),
+    ("text", "encoding"),
     [
-        ("Café “naïve” – a ação, 5 €", "cp1252", True),
-        ("中文说明", "gbk", False),
-        ("中文說明", "big5", False),
-        ("アイウの説明", "shift_jis", False),
-        ("日本語の説明", "euc_jp", False),
-        ("日本語の説明", "iso2022_jp", False),
-        ("한국어 설명", "euc_kr", False),
-        ("Привет, мир", "cp1251", False),
+        ("Café “naïve” – a ação, 5 €", "cp1252"),
+        ("Faturayı açın ve doğrulayın", "cp1254"),
+        ("Vérifiez le résumé", "macintosh"),
+        ("目录 中文说明", "gbk"),
+        ("中文說明", "big5"),
+        ("アイウの説明", "shift_jis"),
+        ("日本語の説明", "iso-2022-jp"),
+        ("한국어 설명", "euc-kr"),
+        ("Привет, мир", "cp1251"),
     ],
 )
-def test_a_guessed_encoding_says_how_sure_it_is(tmp_path, text, encoding, is_sure):
-    write_tree(tmp_path, {"a/SKILL.md": skill("a", f"See {text}.\n").encode(encoding)})
+def test_a_legacy_encoding_is_converted_only_when_it_is_named(tmp_path, text, encoding):
+    source = skill("a", f"See {text}.\n", f"{text}: yes").replace("\n", "\r\n")
+    path = write_tree(tmp_path, {"a/SKILL.md": source.encode(encoding)}) / "a/SKILL.md"
     (found,) = [d for d in findings(tmp_path) if d["code"] == "invalid-encoding"]
-    assert found["line"] == 6
-    assert ("garble" not in found["message"]) == found["fixable"] == is_sure
+    assert found["line"] == 3 and not found["fixable"]
+    if encoding != "iso-2022-jp":  # which is ASCII, and so can be quoted as it is
+        skillc("fix", tmp_path)
+    assert path.read_bytes() == source.encode(encoding)
+    skillc("fix", tmp_path, "--encoding", encoding)
+    assert path.read_bytes().decode() == source.replace(f"{text}: yes", f'"{text}: yes"')
+
+
+@pytest.mark.parametrize(("lines", "code"), [(40, "text-before-frontmatter"), (41, "missing-frontmatter")])
+def test_the_limit_of_lines_above_the_frontmatter(tmp_path, lines, code):
+    write_tree(tmp_path, {"a/SKILL.md": "A notice.\n" * lines + skill("a")})
+    (found,) = findings(tmp_path)
+    assert found["code"] == code and ("limit of 40" in found["message"]) == (lines > 40)
+
+
+@pytest.mark.parametrize(
+    ("extra", "settings", "is_manual"),
+    [
+        *[(f"disable-model-invocation: {on}\n", "", True) for on in ("true", "Yes", "1", '"true"')],
+        ("disableModelInvocation: true\n", "", True),
+        ("metadata:\n  disable-model-invocation: on\n", "", True),
+        ("", "\ufeffpolicy:\r\n  allow_implicit_invocation: false\r\n", True),
+        ("", "policy: {allow_implicit_invocation: no}\n", True),
+        ("disable-model-invocation: false\n", "policy:\n  allow_implicit_invocation: true\n", False),
+        ("user-invocable: false\n", "# allow_implicit_invocation: false\n", False),
+    ],
+)
+def test_each_way_to_keep_a_skill_from_the_model(tmp_path, extra, settings, is_manual):
+    files = {"wipe/SKILL.md": skill("wipe", extra=extra), "wipe/agents/openai.yaml": settings}
+    build(write_tree(tmp_path / "lib", files), tmp_path / "a.skb")
+    assert ("wipe" in skillq("list", tmp_path / "a.skb").stdout) != is_manual

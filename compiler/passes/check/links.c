@@ -1,4 +1,5 @@
 /* Markdown links and images: their files and their anchors. */
+#include "compiler/model/keys.h"
 #include "compiler/passes/check/missing_paths.h"
 #include "compiler/support/path.h"
 #include "compiler/syntax/anchors.h"
@@ -42,17 +43,6 @@ static bool is_other_anchor(Inspection *in, const File *file, Slice fragment) {
         if (slice_ends_with(file->markdown.headings.items[i].title, custom))
             return true;
     return false;
-}
-
-static bool has_same_letters(Slice a, Slice b) {
-    for (size_t i = 0, j = 0;; i++, j++) {
-        while (i < a.size && is_one_of(a.data[i], "-_ .:&/"))
-            i++;
-        while (j < b.size && is_one_of(b.data[j], "-_ .:&/"))
-            j++;
-        if (i == a.size || j == b.size || ascii_lower(a.data[i]) != ascii_lower(b.data[j]))
-            return i == a.size && j == b.size;
-    }
 }
 
 static void suggest_anchor(Inspection *in, Diagnostic *diagnostic, const Map *anchors,

@@ -1,10 +1,17 @@
 #include "compiler/passes/check/missing_paths.h"
 
 #include "compiler/support/path.h"
+#include "formats/text/utf8.h"
 #include "runtime/host/spelling.h"
+
+#include <stdlib.h>
+#include <utf8proc.h>
 
 #define MAX_SEARCHED 512 /* of a folder's entries, so that many faults in a wide one stay cheap */
 #define MAX_NOTES 4
+
+/* Folders whose names say nothing of what a file is about. */
+#define PLAIN_FOLDERS CONVENTIONAL_FOLDERS " . .. reference refs docs doc script"
 
 bool path_is_pattern(Slice path) {
     for (size_t i = 0; i < path.size; i++)
@@ -14,23 +21,41 @@ bool path_is_pattern(Slice path) {
            slice_contains(path, SLICE("path/to")) || has_any_word(path, "xxx yyyy nnn nnnn");
 }
 
-static Entry *child_in_any_case(const Entry *folder, Slice name) {
+typedef bool SameName(Slice a, Slice b);
+
+/* macOS may save an accent as a mark after its letter, where a keyboard types one character. */
+static bool is_same_composed(Slice a, Slice b) {
+    utf8proc_uint8_t *x = NULL, *y = NULL;
+    utf8proc_map((const utf8proc_uint8_t *)a.data, (utf8proc_ssize_t)a.size, &x, UTF8PROC_COMPOSE);
+    utf8proc_map((const utf8proc_uint8_t *)b.data, (utf8proc_ssize_t)b.size, &y, UTF8PROC_COMPOSE);
+    bool is_same = x && y && strcmp((char *)x, (char *)y) == 0;
+    free(x);
+    free(y);
+    return is_same;
+}
+
+static Entry *child_like(const Entry *folder, Slice name, SameName *is_same) {
     Entry *child = entry_child(folder, name);
     for (uint32_t i = 0; !child && i < MIN(folder->children.count, MAX_SEARCHED); i++)
-        if (slice_equal_caseless(folder->children.items[i]->name, name))
+        if (is_same(folder->children.items[i]->name, name))
             child = folder->children.items[i];
     return child;
 }
 
 /* The path as the tree spells it, or NULL. */
-static const char *find_in_any_case(Inspection *in, const char *path) {
+static const char *find_like(Inspection *in, const char *path, SameName *is_same) {
     const char *spelled = "";
     Entry *entry = path ? in->library->tree.root : NULL;
     for (Slice rest = slice_of(path); entry && rest.size; entry = entry_followed(entry)) {
-        entry = child_in_any_case(entry, slice_take(&rest, '/'));
+        entry = child_like(entry, slice_take(&rest, '/'), is_same);
         spelled = entry ? path_join(in->scratch, slice_of(spelled), entry->name) : NULL;
     }
     return entry ? spelled : NULL;
+}
+
+static void note_meant(Inspection *in, const Entry *meant) {
+    if (meant && meant->file && meant->file->skill == in->skill && meant->file != in->entry)
+        PUSH(in->scratch, in->meant, meant->file);
 }
 
 /* How the author would write `path`, a path from the root, in the place of the missing one. */
@@ -62,11 +87,12 @@ static void offer_repair(Inspection *in, Diagnostic *diagnostic, const MissingPa
 }
 
 bool report_wrong_case(Inspection *in, const MissingPath *missing) {
-    const char *path = find_in_any_case(in, missing->target.path);
+    const char *path = find_like(in, missing->target.path, slice_equal_caseless);
     if (!path && !missing->is_link)
-        path = find_in_any_case(in, path_resolve(in->scratch,
-                                                 path_folder(slice_of(missing->place.file->path)),
-                                                 missing->target.written));
+        path = find_like(in,
+                         path_resolve(in->scratch, path_folder(slice_of(missing->place.file->path)),
+                                      missing->target.written),
+                         slice_equal_caseless);
     if (!path)
         return false;
     offer_repair(in,
@@ -101,6 +127,36 @@ static const File *find_moved(Inspection *in, const MissingPath *missing) {
     return is_common || file == missing->place.file ? NULL : file;
 }
 
+/* The next folder of a path that tells its file from another of that name; empty at the end. */
+static Slice take_telling_folder(Slice *path) {
+    for (size_t end; (end = MIN(slice_find_byte(*path, '/'), slice_find_byte(*path, '\\'))) < path->size;) {
+        Slice folder = slice_range(*path, 0, end);
+        *path = slice_from(*path, end + 1);
+        if (folder.size && !slice_is_any(folder, PLAIN_FOLDERS))
+            return folder;
+    }
+    return SLICE("");
+}
+
+/* `api.md` can only mean `references/api.md`; `aws/api.md` need not mean `gcp/api.md`. */
+static bool is_surely_meant(const Inspection *in, const MissingPath *missing, const File *file) {
+    Slice written = missing->target.written, real = slice_of(file->local_path);
+    const Entry *folder = tree_find(&in->library->tree, path_folder(slice_of(missing->target.path)));
+    if (file_is_outside(file) || (folder && entry_skill(folder) != in->skill) ||
+        (in->skill->folder.size && !path_is_within(slice_of(missing->target.path), slice_of(in->skill->path))))
+        return false;
+    if (slice_ends_with(written, slice_of(arena_format(in->scratch, "%.*s/%s", SLICE_ARGS(in->skill->folder), file->local_path))))
+        return true;
+    for (Slice next = SLICE("/"); next.size;)
+        if (!slice_equal(next = take_telling_folder(&written), take_telling_folder(&real)))
+            return false;
+    return true;
+}
+
+static const char *find_composed(Inspection *in, const char *path) {
+    return utf8_length(slice_of(path)) < strlen(path) ? find_like(in, path, is_same_composed) : NULL;
+}
+
 static void suggest(Inspection *in, Diagnostic *diagnostic, const MissingPath *missing) {
     Slice path = slice_of(missing->target.path), written = missing->target.written;
     const Entry *folder = tree_find(&in->library->tree, path_folder(path));
@@ -108,8 +164,7 @@ static void suggest(Inspection *in, Diagnostic *diagnostic, const MissingPath *m
     for (uint32_t i = 0; folder && i < MIN(folder->children.count, MAX_SEARCHED); i++)
         guess_offer(&guess, folder->children.items[i]->name);
     const Entry *meant = guess.best.size ? entry_child(folder, guess.best) : NULL;
-    if (meant && meant->file && meant->file->skill == in->skill && meant->file != in->entry)
-        PUSH(in->scratch, in->meant, meant->file);
+    note_meant(in, meant);
     if (meant)
         add_help(in->worker, diagnostic, "did you mean '%.*s'?",
                  SLICE_ARGS(
@@ -125,8 +180,10 @@ void report_missing_path(Inspection *in, MissingPaths *told, const MissingPath *
     if (is_explained(in, path))
         return;
     const File *moved = find_moved(in, missing);
+    const char *composed = find_composed(in, missing->target.path);
+    const char *sure = moved && is_surely_meant(in, missing, moved) ? moved->path : composed;
     uint32_t *earlier = map_at(in->scratch, &told->by_path, path);
-    if (*earlier != NONE && !moved) {
+    if (*earlier != NONE && !sure) {
         Diagnostic *first = told->list.items[*earlier];
         if (first->notes.count < MAX_NOTES)
             add_note(in->worker, first, missing->place, "named here too");
@@ -137,8 +194,16 @@ void report_missing_path(Inspection *in, MissingPaths *told, const MissingPath *
                arena_string(in->scratch, missing->target.written));
     *earlier = told->list.count;
     PUSH(in->scratch, told->list, diagnostic);
-    if (moved)
-        offer_repair(in, diagnostic, missing, moved->path);
+    if (sure)
+        offer_repair(in, diagnostic, missing, sure);
+    else if (moved && path_is_within(path, slice_of(in->skill->path)))
+        add_help(in->worker, diagnostic, "did you mean '%.*s'?", SLICE_ARGS(respell(in, missing, moved->path)));
     else
         suggest(in, diagnostic, missing);
+    if (composed) {
+        note_meant(in, tree_find(&in->library->tree, slice_of(composed)));
+        add_help(in->worker, diagnostic,
+                 "the file's name looks the same, but has its accents in another Unicode "
+                 "normalisation form; rename the file, or copy its name here");
+    }
 }

@@ -4,25 +4,8 @@
 #include "compiler/support/path.h"
 #include "formats/text/utf8.h"
 
-
-#define MAX_NAME 64
 #define MAX_DESCRIPTION 1024
 #define MAX_COMPATIBILITY 500
-
-static const char *why_name_is_invalid(Slice name) {
-    for (size_t i = 0; i < name.size; i++) {
-        char c = name.data[i];
-        if (ascii_is_upper(c))
-            return "has capital letters";
-        if (!ascii_is_alnum(c) && c != '-')
-            return "has characters other than a-z, 0-9 and '-'";
-    }
-    if (!name.size || name.data[0] == '-' || name.data[name.size - 1] == '-')
-        return "begins or ends with a hyphen";
-    if (slice_contains(name, SLICE("--")))
-        return "has two hyphens in a row";
-    return name.size > MAX_NAME ? "is longer than 64 characters" : NULL;
-}
 
 static Slice kebab_case(Arena *arena, Slice name) {
     Buffer out = arena_buffer(arena);
@@ -74,7 +57,7 @@ static bool check_name(Inspection *in) {
 }
 
 static bool check_length(Inspection *in, const char *key, size_t limit, Code code) {
-    size_t length = utf8_length(slice_trim(yaml_text(yaml_child(in->skill->frontmatter, key))));
+    size_t length = utf8_length(yaml_text(yaml_child(in->skill->frontmatter, key)));
     if (length > limit)
         add_help(in->worker,
                  report(in->worker, code, field_place(in->skill, key),
@@ -148,7 +131,7 @@ static void check_key(Inspection *in, const YamlNode *key) {
         Diagnostic *diagnostic = report(in->worker, CODE_MISSPELLED_KEY, place,
                                         "no host reads the key '%.*s'", SLICE_ARGS(key->text));
         add_help(in->worker, diagnostic, "did you mean '%.*s'?", SLICE_ARGS(meant));
-        if (slice_equal_caseless(meant, key->text))
+        if (has_same_letters(meant, key->text))
             diagnostic->fix = (Fix){.type = FIX_REPLACE, .place = place, .text = meant};
     } else if (is_enabled(in->config, CODE_UNKNOWN_KEY)) {
         add_help(in->worker,

@@ -6,9 +6,9 @@
 #include "formats/text/utf8.h"
 #include "compiler/passes/parse/parse.h"
 
+#include <limits.h>
+
 #define MAX_BANNER_LINES 40
-
-
 
 typedef struct {
     uint32_t open, close; /* the starts of the two fence lines; NONE if absent */
@@ -45,11 +45,11 @@ static bool has_skill_key(Slice yaml) {
 }
 
 /* Under a banner, a pair of rules is frontmatter only if it holds a skill's keys. */
-static Fences find_fences(Slice text, bool allow_banner) {
+static Fences find_fences(Slice text, unsigned max_banner_lines) {
     if (is_fence(slice_trim_start(line_at(text, 0))))
         return fences_from(text, 0);
     uint32_t at = 0;
-    for (unsigned lines = 0; allow_banner && at < text.size && lines < MAX_BANNER_LINES; lines++) {
+    for (unsigned lines = 0; at < text.size && lines <= max_banner_lines; lines++) {
         Slice line = line_at(text, at);
         if (slice_starts_with(line, SLICE("```")))
             break;
@@ -83,17 +83,33 @@ static void check_for_cut(Worker *worker, const File *file, const YamlNode *desc
         diagnostic->fix = (Fix){FIX_REPLACE, whole, yaml_quote(&worker->arena, place_text(whole))};
 }
 
+/* False if the value is absent, or is text. */
+static bool note_collection(Worker *worker, Diagnostic *diagnostic, const YamlNode *value) {
+    if (!value || value->type == YAML_SCALAR)
+        return false;
+    add_note(worker, diagnostic, (Place){diagnostic->place.file, value->start, value->end},
+             "YAML reads this as a %s, not as text", value->type == YAML_LIST ? "list" : "map");
+    return true;
+}
+
+static void report_no_name(Worker *worker, const Skill *skill, Place opening) {
+    const YamlNode *root = skill->frontmatter, *name = yaml_child(root, "name");
+    Diagnostic *diagnostic = report(worker, CODE_MISSING_NAME, opening, "this skill has no name");
+    add_help(worker, diagnostic, "%s 'name: %.*s'",
+             note_collection(worker, diagnostic, name) ? "write" : "add", SLICE_ARGS(skill->name));
+    uint32_t at = skill->frontmatter_text.start;
+    if (!name && root && !why_name_is_invalid(skill->expected_name) &&
+        opens_with_key(slice_from(opening.file->text, at)))
+        diagnostic->fix = (Fix){FIX_REPLACE, {opening.file, at, at},
+                                slice_of(arena_format(&worker->arena, "name: %.*s\n", SLICE_ARGS(skill->name)))};
+}
+
 static void report_no_description(Worker *worker, const YamlNode *description, Place opening) {
-    bool is_collection = description && description->type != YAML_SCALAR;
     Diagnostic *diagnostic =
         report(worker, CODE_MISSING_DESCRIPTION, opening,
                "this skill has no description, so no agent can know when to use it");
-    if (is_collection)
-        add_note(worker, diagnostic, (Place){opening.file, description->start, description->end},
-                 "YAML reads this as a %s, not as text",
-                 description->type == YAML_LIST ? "list" : "map");
     add_help(worker, diagnostic, "%s",
-             is_collection
+             note_collection(worker, diagnostic, description)
                  ? "put the description in quotes"
                  : "add 'description:' with text that says what it does and when to use it");
 }
@@ -130,14 +146,12 @@ static void take_fields(Worker *worker, Skill *skill, const YamlNode *root, Plac
     if (name.size)
         skill->name = name;
     else if (!report_misspelt(worker, skill, CODE_MISSING_NAME, "name"))
-        add_help(worker, report(worker, CODE_MISSING_NAME, opening, "this skill has no name"),
-                 "add 'name: %.*s'", SLICE_ARGS(skill->name));
+        report_no_name(worker, skill, opening);
     if (!skill->description.size &&
         !report_misspelt(worker, skill, CODE_MISSING_DESCRIPTION, "description"))
         report_no_description(worker, yaml_child(root, "description"), opening);
     check_for_cut(worker, opening.file, yaml_child(root, "description"));
-    if (yaml_is_true(yaml_child(root, "disable-model-invocation")) ||
-        yaml_is_true(yaml_descend(root, "metadata.disable-model-invocation")))
+    if (says_manual_only(root))
         skill->flags |= SKILL_MANUAL;
 }
 
@@ -145,16 +159,49 @@ static Place line_place(const File *file, uint32_t start) {
     return place_of(file, slice_trim_end(line_at(file->text, start)));
 }
 
+static void report_no_frontmatter(Worker *worker, const File *file) {
+    Diagnostic *diagnostic = report(worker, CODE_MISSING_FRONTMATTER, line_place(file, 0),
+                                    "this skill has no frontmatter");
+    Slice text = file->text;
+    uint32_t later = find_fences(text, UINT_MAX).open;
+    if (slice_starts_with(text, SLICE("```"))) {
+        add_help(worker, diagnostic, "remove the code fence around the file's text");
+    } else if (slice_starts_with(text, SLICE("---")) && opens_with_key(slice_trim_start(slice_from(text, 3)))) {
+        add_help(worker, diagnostic, "break the line after the opening '---'");
+        uint32_t key = (uint32_t)(text.size - slice_trim_start(slice_from(text, 3)).size);
+        if (fences_from(text, 0).close != NONE)
+            diagnostic->fix = (Fix){FIX_REPLACE, {file, 3, key}, SLICE("\n")};
+    } else if (later != NONE) {
+        diagnostic->message =
+            arena_format(&worker->arena, "%s within the limit of %d lines from the top",
+                         diagnostic->message, MAX_BANNER_LINES);
+        add_note(worker, diagnostic, line_place(file, later), "this stands too far down");
+        add_help(worker, diagnostic, "move the frontmatter to the top of the file");
+    } else {
+        add_help(worker, diagnostic,
+                 "begin the file with '---', a name, a description and '---', each on a line");
+    }
+}
+
+/* Blank lines go, and a comment says the same below the frontmatter. Other text is left alone. */
+static void report_banner(Worker *worker, const File *file, Fences fences) {
+    Diagnostic *diagnostic = report(worker, CODE_TEXT_BEFORE_FRONTMATTER, line_place(file, 0),
+                                    "hosts find frontmatter only at the very start of the file");
+    add_help(worker, diagnostic, "move or remove what stands before the opening '---'");
+    Slice banner = slice_trim(slice_range(file->text, 0, fences.open));
+    Place whole = {file, 0, line_place(file, fences.close).end};
+    Slice frontmatter = slice_trim_start(slice_range(file->text, fences.open, whole.end));
+    if (!banner.size)
+        diagnostic->fix = (Fix){FIX_REPLACE, {file, 0, place_of(file, frontmatter).start}, SLICE("")};
+    else if (slice_starts_with(banner, SLICE("<!--")) && slice_ends_with(banner, SLICE("-->")))
+        diagnostic->fix = (Fix){FIX_REPLACE, whole,
+                                slice_of(arena_format(&worker->arena, "%.*s\n%.*s",
+                                                      SLICE_ARGS(frontmatter), SLICE_ARGS(banner)))};
+}
+
 static void parse_entry_frontmatter(Worker *worker, File *file, Fences fences) {
     if (fences.open == NONE) {
-        add_help(
-            worker,
-            report(worker, CODE_MISSING_FRONTMATTER, line_place(file, 0),
-                   "this skill has no frontmatter"),
-            "%s",
-            slice_starts_with(file->text, SLICE("```"))
-                ? "remove the code fence around the file's text"
-                : "begin the file with '---', a name, a description and '---', each on a line");
+        report_no_frontmatter(worker, file);
         return;
     }
     Place opening = line_place(file, fences.open);
@@ -165,10 +212,7 @@ static void parse_entry_frontmatter(Worker *worker, File *file, Fences fences) {
         return;
     }
     if (fences.open > 0 || file->text.data[0] != '-')
-        add_help(worker,
-                 report(worker, CODE_TEXT_BEFORE_FRONTMATTER, line_place(file, 0),
-                        "hosts find frontmatter only at the very start of the file"),
-                 "move or remove what stands before the opening '---'");
+        report_banner(worker, file, fences);
     Skill *skill = file->skill;
     skill->frontmatter_text = (Place){file, line_end(file->text, fences.open), fences.close};
     bool readable;
@@ -179,7 +223,7 @@ static void parse_entry_frontmatter(Worker *worker, File *file, Fences fences) {
 
 void parse_frontmatter(Worker *worker, File *file) {
     Slice text = file->text;
-    Fences fences = find_fences(text, file_is_entry(file));
+    Fences fences = find_fences(text, file_is_entry(file) ? MAX_BANNER_LINES : 0);
     if (file_is_entry(file))
         parse_entry_frontmatter(worker, file, fences);
     else if (!opens_with_key(slice_range(text, line_end(text, 0), fences.close)))

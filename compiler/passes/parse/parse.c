@@ -1,6 +1,16 @@
 #include "compiler/passes/parse/parse.h"
 
+#include "compiler/model/keys.h"
+
+static void parse_codex_settings(Arena *scratch, const File *file) {
+    Slice text = decode_text(scratch, file->bytes);
+    if (says_manual_only(yaml_read(scratch, scratch, text, 0, (uint32_t)text.size).root))
+        file->skill->flags |= SKILL_MANUAL;
+}
+
 void parse_file(Worker *worker, File *file) {
+    if (strcmp(file->local_path, CODEX_SETTINGS) == 0)
+        parse_codex_settings(&worker->scratch, file);
     if (!file->is_readable || !file_is_markdown(file))
         return;
     file_decode(&worker->arena, file);

@@ -4,7 +4,7 @@
 
 #include "compiler/model/diagnostic.h"
 
-/* Takes a file that has been read; any other than Markdown is left as it is. */
+/* Takes a file that has been read; of others than Markdown, only a host's settings matter. */
 void parse_file(Worker *worker, File *file);
 
 /* Two of its steps. */

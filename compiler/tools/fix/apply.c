@@ -9,7 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define PERMISSION_BITS 0777U
+#define PERMISSION_BITS 07777U
 #define READ_BITS 0444U
 
 static const char *why_not_the_same(Arena *arena, const char *path, Slice expected) {
@@ -58,11 +58,12 @@ const char *apply_repair(Compilation *c, const Repair *repair) {
         return obstacle;
     struct stat status;
     int error = lstat(path, &status) == 0 ? 0 : errno;
+    if (!error && repair->after.executable && !repair->before.executable)
+        status.st_mode |= (status.st_mode & READ_BITS) >> 2;
     if (!error && !slice_equal(repair->before.bytes, repair->after.bytes))
         error = write_bytes(c->arena, path, repair->after.bytes, &status);
-    if (!error && repair->after.executable && !repair->before.executable &&
-        chmod(path, (status.st_mode & PERMISSION_BITS) | (status.st_mode & READ_BITS) >> 2) != 0)
-        error = errno;
+    else if (!error && repair->after.executable != repair->before.executable)
+        error = chmod(path, status.st_mode & PERMISSION_BITS) == 0 ? 0 : errno;
     if (!error && strcmp(repair->before.path, repair->after.path) != 0)
         error = rename_file(path, path_join(c->arena, root, slice_of(repair->after.path)));
     return error ? strerror(error) : NULL;

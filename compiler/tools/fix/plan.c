@@ -2,7 +2,6 @@
 #include "compiler/tools/fix/repair.h"
 
 #include "compiler/support/path.h"
-#include "compiler/syntax/encoding.h"
 #include "compiler/tools/fix/rewrite.h"
 
 /* Where its bytes really are. */
@@ -59,11 +58,12 @@ static bool take_new_name(Plan *plan, const Entry *entry, Slice name) {
 }
 
 static bool take_fix(Plan *plan, const Fix *fix) {
-    Arena *arena = plan->c->arena;
     switch (fix->type) {
-    case FIX_ENCODE_AS_UTF8:
-        plan->rewrite = rewrite_begin(arena, file_as_utf8(arena, fix->place.file));
-        return plan->is_utf8 = true;
+    case FIX_BYTES:
+        plan->rewrite = rewrite_begin(plan->c->arena, fix->text);
+        /* Text that was misread has other offsets now, so its edits wait for the next round. */
+        plan->is_utf8 = slice_equal(decode_text(plan->c->arena, fix->text), fix->place.file->text);
+        return true;
     case FIX_MAKE_EXECUTABLE: return plan->repair.after.executable = true;
     case FIX_RENAME: return take_new_name(plan, fix->place.file->entry, path_name(fix->text));
     default: return take_edit(plan, fix);
@@ -75,7 +75,7 @@ static Plan plan_for(Compilation *c, const File *file) {
     return (Plan){c,
                   {side, .after = side},
                   rewrite_begin(c->arena, file->bytes),
-                  file_is_markdown(file) && file->encoding == ENCODING_UTF8};
+                  file->encoding == ENCODING_UTF8};
 }
 
 Repairs plan_repairs(Compilation *c) {
