@@ -6,7 +6,9 @@
 #include "compiler/support/progress.h"
 #include "runtime/host/escape.h"
 
+#include "compiler/commands/outputs.h"
 #include "compiler/report/report.h"
+#include "compiler/tools/edit/subject.h"
 #include <inttypes.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -48,13 +50,14 @@ static void print_summary(Compilation *c, uint32_t left_out, double seconds) {
     fprintf(stderr, "%s\n", buffer_string(&line));
 }
 
-/* A slip such as `-o SKILL.md` must not cost anyone their text. */
-static bool may_write(const Arguments *arguments, const char *option) {
-    Slice path = slice_of(option_value(arguments, option));
-    bool is_source = path_is_markdown(path) || slice_is(path_name(path), CONFIG_NAME);
-    if (is_source)
-        usage_error(arguments, "%s names %s, which looks like a source file", option, path.data);
-    return !is_source;
+/* Hosts hold ids, and a skillc.yaml that is added above the folder changes every one of them. */
+static void explain_ids(Compilation *c) {
+    const char *scope = c->library->tree.scope;
+    if (c->run->status == EXIT_OK && *scope && !c->run->options.root)
+        say(c->arena,
+            "skillc: note: ids begin with '%s', since the " CONFIG_NAME
+            " above it marks the library's root; name a root with --root to settle that",
+            scope);
 }
 
 static bool is_same_file(Arena *arena, const char *first, const char *second) {
@@ -74,7 +77,8 @@ static bool take_outputs(const Arguments *arguments, Options *options) {
              is_same_file(command_arena(arguments), options->output, options->depfile))
         usage_error(arguments, "-o and -MF name the same file");
     else
-        return may_write(arguments, "--output") && may_write(arguments, "--depfile");
+        return may_write(arguments, "--output", OUTPUT_ARTIFACT) &&
+               may_write(arguments, "--depfile", OUTPUT_DEPFILE);
     return false;
 }
 
@@ -91,6 +95,7 @@ static ExitStatus run(const Arguments *arguments) {
 
     Compilation *c = compilation_new(command_arena(arguments), &options);
     analyse(c);
+    explain_ids(c);
     uint32_t left_out = count_left_out(c->library);
     generate(c);
     print_diagnostics(c);

@@ -1,5 +1,6 @@
 /* skillc check */
 #include "compiler/commands/common.h"
+#include "compiler/commands/outputs.h"
 #include "compiler/driver/driver.h"
 #include "compiler/passes/judge/baseline.h"
 #include "compiler/report/report.h"
@@ -28,6 +29,8 @@ static void save_baseline(Compilation *c, const char *path) {
 static ExitStatus write_baseline(const Arguments *arguments, Options *options) {
     if (arguments->operand_count > 1)
         return usage_error(arguments, "--write-baseline takes one library");
+    if (!may_write(arguments, "--write-baseline", OUTPUT_BASELINE))
+        return EXIT_USAGE;
     options->overrides.baseline = "";
     Compilation *c = compilation_new(command_arena(arguments), options);
     analyse(c);

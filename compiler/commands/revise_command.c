@@ -9,6 +9,7 @@
 #include "runtime/host/escape.h"
 #include "runtime/host/json.h"
 
+#include "compiler/commands/outputs.h"
 #include "compiler/report/report.h"
 #include <errno.h>
 #include <stdio.h>
@@ -128,6 +129,8 @@ static ExitStatus run(const Arguments *arguments) {
                        .root = option_value(arguments, "--root"),
                        .no_git = option_given(arguments, "--no-git"),
                        .overrides = {.profile = option_value(arguments, "--profile")}};
+    if (!may_write(arguments, "--record", OUTPUT_RECORD))
+        return EXIT_USAGE;
     Compilation *c = compilation_new(command_arena(arguments), &options);
     analyse(c);
     revise(arguments, c, &settings);

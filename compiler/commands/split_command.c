@@ -8,6 +8,7 @@
 #include "formats/text/tokens.h"
 #include "runtime/host/json.h"
 
+#include "compiler/commands/outputs.h"
 #include "compiler/report/report.h"
 #include <errno.h>
 #include <stdio.h>
@@ -83,7 +84,8 @@ static void split(const Arguments *arguments, Compilation *c, const char *output
         return;
     const char *destination = output ? absolute_output(c, output) : NULL;
     SplitResult result;
-    if (c->run->failure || !split_skill(c, skill, destination, &result))
+    if (c->run->failure || !split_skill(c, skill, destination, &result) ||
+        (output && !snapshot_complete(&result.snapshot, c, subject_folder(c, skill))))
         return;
     Slice folder_name = path_name(slice_of(destination));
     if (destination && !slice_equal(folder_name, skill->name) &&
@@ -103,6 +105,8 @@ static ExitStatus run(const Arguments *arguments) {
     const char *output = option_value(arguments, "--output");
     if (option_given(arguments, "--in-place") ? output != NULL : !output || !*output)
         return usage_error(arguments, "split needs either -o DIR or --in-place");
+    if (!may_write(arguments, "--output", OUTPUT_FOLDER))
+        return EXIT_USAGE;
     Options options = {.directory = arguments->operands[0],
                        .root = option_value(arguments, "--root"),
                        .no_git = option_given(arguments, "--no-git")};

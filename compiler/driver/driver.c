@@ -73,7 +73,9 @@ ExitStatus compilation_outcome(const Compilation *c) {
     ExitStatus status = c->run->status;
     FOR_EACH (Diagnostic *, each, c->diagnostics->list) {
         const Diagnostic *diagnostic = *each;
-        bool is_skipped = c->run->options.skip_invalid && diagnostic->skill &&
+        bool is_unlisted =
+            diagnostic->code == CODE_UNREADABLE_FILE || diagnostic->code == CODE_OVER_LIMIT;
+        bool is_skipped = c->run->options.skip_invalid && (diagnostic->skill || is_unlisted) &&
                           diagnostic->code != CODE_PREREQUISITE_LEFT_OUT;
         if (diagnostic->severity == SEVERITY_ERROR && !is_skipped)
             status =

@@ -159,7 +159,7 @@ static void offer_neighbours(Guess *guess, const Slice *sorted, uint32_t count,
         guess_offer(guess, sorted[i]);
 }
 
-static Slice suggest_skill(const Library *library, Slice name) {
+Slice suggest_skill(const Library *library, Slice name) {
     const Names *names = library->names;
     Guess guess = guess_begin(name);
     offer_neighbours(&guess, names->forward.items, names->forward.count, compare_forward);

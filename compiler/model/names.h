@@ -27,6 +27,9 @@ Skill *resolve_declared_name(const Library *library, Worker *worker, Place place
 /* Whether they lie in the same part of the library, so that each may well know the other. */
 bool are_neighbours(const Skill *a, const Skill *b);
 
+/* The name of a skill that this may be a slip for; empty if none is near. */
+Slice suggest_skill(const Library *library, Slice name);
+
 /* Gives the finding about an unknown name its help: a near name, if there is one. */
 void help_find_skill(const Library *library, Worker *worker, Diagnostic *diagnostic, Slice name);
 

@@ -18,8 +18,9 @@ typedef enum {
 typedef struct Entry {
     const char *path; /* from the root; "" for the root itself */
     Slice name;
-    EntryType type;                 /* ENTRY_SUBMODULE only where its content is absent */
-    bool executable;                /* when read from a revision; else its Content says it */
+    EntryType type;   /* ENTRY_SUBMODULE only where its content is absent */
+    bool is_leftover; /* of some tool, or inside such a folder: stored only if linked to */
+    bool executable;  /* when read from a revision; else its Content says it */
     uint8_t object[OBJECT_ID_SIZE]; /* when read from a revision */
     struct Entry *parent;
     ARRAY(struct Entry *) children; /* by name */
@@ -48,7 +49,8 @@ typedef struct {
 /* Where a tree is read from: a plain folder, a working tree, or a revision's objects. */
 struct Source {
     /* For the source pass: adds what these folders hold. Their parents are listed already. */
-    void (*list)(Source *source, const struct Lister *lister, Entry *const *folders, uint32_t count);
+    void (*list)(Source *source, const struct Lister *lister, Entry *const *folders,
+                 uint32_t count);
 
     /* For any thread. Takes an entry, or, with a NULL entry, a path from the root. */
     Content (*read)(Source *source, Arena *arena, const Entry *entry, const char *path,
@@ -66,8 +68,8 @@ typedef struct {
     const char *root_name; /* the root folder's own name */
     const char *scope;     /* the folder that the command was given, from the root; "" for all */
     ARRAY(const char *) more_scopes; /* likewise, those of Options.more_scopes that it holds */
-    bool root_is_repository;
-    const char *commit;    /* NULL unless read from a revision */
+    bool root_is_repository, has_leftovers;
+    const char *commit; /* NULL unless read from a revision */
     Entry *root;
     ARRAY(Entry *) entries; /* each folder before what it holds */
     Map by_path;

@@ -66,6 +66,17 @@ char *real_path(Arena *arena, const char *path) {
     return path_join(arena, slice_of(resolved), path_name(slice_of(path)));
 }
 
+mode_t item_format(DIR *directory, const struct dirent *item) {
+#ifdef DTTOIF
+    if (item->d_type != DT_UNKNOWN)
+        return (mode_t)DTTOIF(item->d_type);
+#endif
+    struct stat status;
+    if (fstatat(dirfd(directory), item->d_name, &status, AT_SYMLINK_NOFOLLOW) == 0)
+        return status.st_mode;
+    return errno == ENOENT ? 0 : S_IFREG; /* reading it will say what is wrong */
+}
+
 int write_all(int descriptor, Slice bytes) {
     while (bytes.size) {
         ssize_t written = write(descriptor, bytes.data, bytes.size);

@@ -4,6 +4,9 @@
 
 #include "compiler/support/arena.h"
 
+#include <dirent.h>
+#include <sys/stat.h>
+
 /* What a temporary file's name adds to that of the file it will replace; six characters follow. */
 #define TEMPORARY_SUFFIX ".tmp-"
 
@@ -13,6 +16,10 @@ int read_file_and_mode(Arena *arena, const char *path, size_t limit, Slice *byte
 
 /* The absolute path without symlinks, or NULL and errno. The last component need not exist. */
 char *real_path(Arena *arena, const char *path);
+
+/* For S_ISDIR and its like, without following a symlink; 0 if the item has vanished. Most file
+ * systems say it with the name, which spares a system call for each file. */
+mode_t item_format(DIR *directory, const struct dirent *item);
 
 int write_all(int descriptor, Slice bytes);
 

@@ -16,7 +16,7 @@
 
 #define FORMAT_MAGIC "\x89SKB\r\n\x1a\n"
 #define FORMAT_MAJOR 1 /* a reader refuses a newer one */
-#define FORMAT_MINOR 0 /* grows with each new optional section */
+#define FORMAT_MINOR 1 /* grows with each new optional section */
 
 #define MANIFEST_KEY "manifest"
 #define TREE_PAGES 3                 /* two meta pages and one leaf: all of LMDB's structure */

@@ -244,14 +244,16 @@ def test_links_that_cross_the_skills_border_are_reported(tmp_path):
 
 
 @pytest.mark.parametrize("encoding,newline", [("utf-8-sig", "\r\n"), ("utf-16", "\n")])
-def test_any_encoding_gives_the_same_result(tmp_path, encoding, newline):
+def test_any_encoding_gives_the_same_text_and_is_kept(tmp_path, encoding, newline):
     clean = Split(tmp_path, "# Demo\n\n" + section("Café") + section("Beta", "[é](#café)\n\n"))
     text = (clean.source / "SKILL.md").read_text().replace("\n", newline)
     saved = write_tree(tmp_path / "saved", {"SKILL.md": text.encode(encoding)})
     skillc("split", saved, "-o", tmp_path / "demo")
-    assert contents(tmp_path / "demo") | {"ORIGIN.md": 0} == contents(clean.result) | {
-        "ORIGIN.md": 0
+    expected = {
+        name: data.decode().replace("\n", newline).encode(encoding)
+        for name, data in contents(clean.result).items()
     }
+    assert contents(tmp_path / "demo") | {"ORIGIN.md": 0} == expected | {"ORIGIN.md": 0}
 
 
 def test_refusals_write_nothing(tmp_path):

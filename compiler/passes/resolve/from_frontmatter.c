@@ -1,6 +1,7 @@
 /* Edges that a skill declares in its frontmatter. */
 #include "compiler/model/names.h"
 #include "compiler/passes/resolve/resolve.h"
+#include "compiler/support/path.h"
 #include "formats/text/directives.h"
 #include "runtime/host/spelling.h"
 
@@ -59,23 +60,61 @@ static void declare(const Declaring *d, const YamlNode *scalar, Slice name) {
 static bool is_name_like(Slice word) {
     for (size_t i = 0; i < word.size; i++)
         if (is_ascii(word.data[i]) && !ascii_is_alnum(word.data[i]) &&
-            !is_one_of(word.data[i], "-_./:"))
+            !is_one_of(word.data[i], "-_./:@"))
             return false;
     return true;
 }
 
-/* "Python 3 and a pdf reader" must not become an edge to a skill called pdf. */
+static bool has_capital(Slice word) {
+    for (size_t i = 0; i < word.size; i++)
+        if (ascii_is_upper(word.data[i]))
+            return true;
+    return false;
+}
+
+/* How strongly a word says that it stands in prose: 0 for a name, or a slip for one. */
+static unsigned prose_evidence(const Declaring *d, Slice word) {
+    if (resolve_name(d->library, d->skill, word).skill)
+        return 0;
+    if (!is_name_like(word))
+        return 2;
+    if (d->is_foreign)
+        return slice_find_byte(word, '-') == word.size ? 2 : 0;
+    if (suggest_skill(d->library, path_name(word)).size)
+        return 0;
+    return has_capital(word) ? 2 : slice_find_byte(word, '-') == word.size;
+}
+
+/* "Python 3 and a pdf reader" must neither fail a build nor make an edge to a skill called pdf. */
 static bool is_sentence(const Declaring *d, Slice text) {
     for (Slice items = text; items.size;) {
         Slice rest = slice_take(&items, ',');
-        size_t words = 0, strangers = 0;
-        for (Slice word; (word = take_listed(&rest)).size; words++)
-            strangers += !is_name_like(word) || (!resolve_name(d->library, d->skill, word).skill &&
-                                                 slice_find_byte(word, '-') == word.size);
-        if (words > 1 && strangers)
+        unsigned words = 0, evidence = 0;
+        for (Slice word; (words < 2 || evidence < 2) && (word = take_listed(&rest)).size; words++)
+            evidence += prose_evidence(d, word);
+        if (words > 1 && evidence >= 2)
             return true;
     }
-    return false;
+    /* A version, as in python>=3.10. */
+    return !d->is_foreign && strpbrk(arena_string(d->run->arena, text), "<>=") != NULL;
+}
+
+/* Whoever writes "the pdf skill" under one of our keys means an edge, and must hear that there is
+ * none. */
+static void warn_of_name_in_sentence(const Declaring *d, const YamlNode *scalar, Slice text) {
+    for (Slice word; (word = take_listed(&text)).size;) {
+        const Skill *named = resolve_name(d->library, d->skill, word).skill;
+        if (named && named != d->skill) {
+            Worker *worker = d->run->worker;
+            add_help(worker,
+                     report(worker, CODE_UNKNOWN_DEPENDENCY,
+                            place_in(skill_entry_file(d->skill), scalar, word),
+                            "this is read as a sentence, so it makes no edge to '%.*s'",
+                            SLICE_ARGS(word)),
+                     "list only the names of skills here, and say the rest under 'compatibility'");
+            return;
+        }
+    }
 }
 
 static void declare_scalar(const Declaring *d, const YamlNode *scalar) {
@@ -84,8 +123,11 @@ static void declare_scalar(const Declaring *d, const YamlNode *scalar) {
         declare(d, scalar, rest);
         return;
     }
-    if (d->is_foreign && is_sentence(d, rest))
+    if (is_sentence(d, rest)) {
+        if (!d->is_foreign)
+            warn_of_name_in_sentence(d, scalar, rest);
         return;
+    }
     for (Slice name; (name = take_listed(&rest)).size;)
         declare(d, scalar, name);
 }

@@ -17,6 +17,7 @@ typedef struct {
     const char *top;
     bool caseless;
     bool has_read_head; /* only then can a new commit change the listing */
+    git_index *index;   /* NULL if libgit2 cannot read it, as when it is sparse or split */
     git_tree *head;     /* NULL before the first commit */
 } WorkTree;
 
@@ -102,6 +103,7 @@ Checkout *checkout_switch(Checkout *from, Checkout *to) {
     if (from && (!to || to->work_tree != from->work_tree)) {
         WorkTree *work_tree = from->work_tree;
         git_tree_free(work_tree->head);
+        git_index_free(work_tree->index);
         repository_close(work_tree->repository);
         *work_tree = (WorkTree){.top = work_tree->top, .caseless = work_tree->caseless};
     }
@@ -109,7 +111,7 @@ Checkout *checkout_switch(Checkout *from, Checkout *to) {
 }
 
 void checkout_reveal(Run *run, Checkout *checkout) {
-    if (!checkout || !checkout->is_ignored || checkout_has_committed(run, checkout, checkout->path))
+    if (!checkout || !checkout->is_ignored || checkout_tracks(run, checkout, checkout->path))
         return;
     checkout->is_ignored = false;
     checkout->rules = NULL;
@@ -129,6 +131,8 @@ static void read_head(Run *run, WorkTree *work_tree) {
     work_tree->has_read_head = true;
     git_revparse_single((git_object **)&work_tree->head, work_tree->repository, "HEAD^{tree}");
     repository_watch(run, work_tree->repository, "HEAD");
+    if (git_repository_index(&work_tree->index, work_tree->repository) == 0)
+        run_watch(run, git_index_path(work_tree->index));
 }
 
 static git_filemode_t committed_mode(Run *run, WorkTree *work_tree, const char *path) {
@@ -142,8 +146,20 @@ static git_filemode_t committed_mode(Run *run, WorkTree *work_tree, const char *
     return mode;
 }
 
+static bool is_staged(Arena *arena, const WorkTree *work_tree, const char *path) {
+    path = path_relative(arena, slice_of(work_tree->top), slice_of(path));
+    return work_tree->index &&
+           (git_index_find(NULL, work_tree->index, path) == 0 ||
+            git_index_find_prefix(NULL, work_tree->index, arena_format(arena, "%s/", path)) == 0);
+}
+
 bool checkout_has_committed(Run *run, const Checkout *checkout, const char *path) {
     return checkout && committed_mode(run, checkout->work_tree, path) != GIT_FILEMODE_UNREADABLE;
+}
+
+bool checkout_tracks(Run *run, const Checkout *checkout, const char *path) {
+    return checkout && (checkout_has_committed(run, checkout, path) ||
+                        is_staged(&run->worker->scratch, checkout->work_tree, path));
 }
 
 bool checkout_has_submodule(Run *run, const Checkout *checkout, const char *path) {

@@ -16,12 +16,13 @@ Checkout *checkout_enter(Run *run, Checkout *outer, const char *path, bool may_h
  * repositories than can be open at once. It opens again when needed. */
 Checkout *checkout_switch(Checkout *from, Checkout *to);
 
-/* If the folder is ignored and not in HEAD, drops the rules that hide what it holds. */
+/* If the folder is ignored and not tracked, drops the rules that hide what it holds. */
 void checkout_reveal(Run *run, Checkout *checkout);
 
 /* Each takes the absolute path of the checkout's folder, or of something in it. */
 bool checkout_ignores(const Checkout *checkout, const char *path, bool is_folder);
 bool checkout_has_committed(Run *run, const Checkout *checkout, const char *path);
+bool checkout_tracks(Run *run, const Checkout *checkout, const char *path); /* or staged */
 bool checkout_has_submodule(Run *run, const Checkout *checkout, const char *path);
 
 #endif

@@ -57,22 +57,28 @@ static void find_skills(Discovery *discovery, Entry *folder, bool in_skill, Entr
         add_skill(discovery, folder, entry_file);
     in_skill = in_skill || entry_file;
     FOR_EACH (Entry *, child, folder->children)
-        if ((*child)->type == ENTRY_FOLDER &&
+        if ((*child)->type == ENTRY_FOLDER && !(*child)->is_leftover &&
             !(in_skill && slice_is_any((*child)->name, RESOURCE_FOLDERS)))
             find_skills(discovery, *child, in_skill, type);
 }
 
 static bool may_take_detour(Run *run, const Detour *detour, const Entry *symlink) {
-    bool loops = detour->count == MAX_NESTED_SYMLINKS;
+    bool loops = false;
     for (size_t i = 0; i < detour->count; i++)
         loops = loops || detour->targets[i] == symlink->target;
-    if (loops)
-        add_help(run->worker,
-                 report_path(run->worker, CODE_SYMLINK_LOOP, NULL, symlink->path,
-                             "this symlink is not followed: '%s' leads back to itself",
-                             symlink->link),
-                 "point it at a folder that does not lead back here, or remove it");
-    return !loops;
+    if (!loops && detour->count < MAX_NESTED_SYMLINKS)
+        return true;
+    add_help(
+        run->worker,
+        report_path(
+            run->worker, CODE_SYMLINK_LOOP, NULL, symlink->path,
+            "this symlink is not followed: '%s' %s", symlink->link,
+            loops ? "leads back to itself"
+                  : arena_format(run->arena,
+                                 "passes the limit of %d symlinks to folders, one inside another",
+                                 MAX_NESTED_SYMLINKS)),
+        "point it at a folder that does not lead back here, or remove it");
+    return false;
 }
 
 static void gather_files(Discovery *discovery, Skill *skill, const Entry *folder, const char *path,
@@ -88,7 +94,7 @@ static void gather_files(Discovery *discovery, Skill *skill, const Entry *folder
     }
     FOR_EACH (Entry *, child, folder->children) {
         Entry *content = entry_followed(*child);
-        if (!content || content->skill)
+        if (!content || content->skill || (*child)->is_leftover)
             continue;
         const char *seen_at =
             detour.count ? path_join(run->arena, slice_of(path), (*child)->name) : (*child)->path;
@@ -111,11 +117,18 @@ static int compare_paths(const void *a, const void *b) {
 
 static void report_submodules(Run *run, Library *library) {
     FOR_EACH (Entry *, entry, library->tree.entries)
-        if ((*entry)->type == ENTRY_SUBMODULE)
+        if ((*entry)->type == ENTRY_SUBMODULE && !(*entry)->is_leftover)
             add_help(run->worker,
                      report_path(run->worker, CODE_SUBMODULE_NOT_READ, NULL, (*entry)->path,
                                  "this submodule is not read, so any skills in it are missing"),
                      "run `git submodule update --init`, and build the working tree");
+}
+
+/* A skill with a folder that could not be listed is not whole, so the fault is that skill's. */
+static void assign_listing_faults(Run *run, const Tree *tree) {
+    for (Diagnostic *each = run->worker->diagnostics; each; each = each->earlier)
+        if (each->code == CODE_UNREADABLE_FILE || each->code == CODE_OVER_LIMIT)
+            each->skill = entry_skill(tree_find(tree, slice_of(each->path)));
 }
 
 static bool take_skills_under(Library *library, const char *folder) {
@@ -165,6 +178,7 @@ void discover_skills(Run *run, Library *library) {
     }
     library_number(run->arena, library);
     report_submodules(run, library);
+    assign_listing_faults(run, &library->tree);
     if (mark_scope(library))
         widen_scope(run, library);
     else

@@ -24,20 +24,31 @@ void read_skill_file(const Tree *tree, const Limits *limits, Worker *worker, Fil
                  "make it readable, or exclude it in " CONFIG_NAME);
 }
 
+/* A bare name in a code span, such as `.coverage`, is seldom meant as a file of the skill. */
+static bool may_name_leftover(const Mark *mark) {
+    return mark->type == MARK_LINK || mark->type == MARK_IMAGE ||
+           (mark->type == MARK_CODE_SPAN && slice_contains(mark->value, SLICE("/")));
+}
+
+static bool is_adoptable(const Skill *skill, const LinkTarget *target) {
+    const Skill *owner = entry_skill(target->entry);
+    if (owner == skill || path_is_within(slice_of(target->path), slice_of(skill->path)))
+        return owner == skill && target->entry->is_leftover;
+    /* A root skill holds everything, but is not what a link into its folder means. */
+    return !owner || !owner->folder.size;
+}
+
 static void adopt_links_of(const Tree *tree, Worker *worker, File *file, Map *adopted) {
-    Skill *skill = file->skill;
     FOR_EACH (const Mark, mark, file->markdown.marks) {
-        if (!mark_may_leave_skill(mark))
+        if (!mark_may_leave_skill(mark) && !(tree->has_leftovers && may_name_leftover(mark)))
             continue;
         LinkTarget target = resolve_link(tree, &worker->scratch, file, mark);
         if (!target.entry || target.entry->type != ENTRY_FILE ||
-            path_is_within(slice_of(target.path), slice_of(skill->path)))
+            !is_adoptable(file->skill, &target))
             continue;
-        /* A root skill holds everything, but is not what a link into its folder means. */
-        const Skill *owner = entry_skill(target.entry);
         uint32_t *seen = map_at(&worker->scratch, adopted, slice_of(target.path));
-        if (*seen == NONE && (!owner || !owner->folder.size) && owner != skill)
-            skill_add_file(&worker->arena, skill, target.entry,
+        if (*seen == NONE)
+            skill_add_file(&worker->arena, file->skill, target.entry,
                            arena_string(&worker->arena, slice_of(target.path)));
         *seen = 0;
     }
@@ -46,6 +57,9 @@ static void adopt_links_of(const Tree *tree, Worker *worker, File *file, Map *ad
 /* One step only: following a shared README's links too would take in the whole repository. */
 void adopt_linked_files(const Tree *tree, Worker *worker, Skill *skill) {
     Map adopted = {0};
+    FOR_EACH (File *, file, skill->files) /* a symlink may have brought a leftover in already */
+        if ((*file)->entry->is_leftover)
+            *map_at(&worker->scratch, &adopted, slice_of((*file)->path)) = 0;
     for (uint32_t i = 0, own = skill->files.count; i < own; i++)
         adopt_links_of(tree, worker, skill->files.items[i], &adopted);
 }

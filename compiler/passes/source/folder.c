@@ -1,4 +1,4 @@
-/* Reads a folder on disk; inside a repository, less ignored files that HEAD does not hold. */
+/* Reads a folder on disk; inside a repository, less ignored files that git does not track. */
 #include "compiler/passes/source/checkout.h"
 #include "compiler/passes/source/repository.h"
 #include "compiler/support/disk.h"
@@ -40,23 +40,18 @@ static bool may_hold_secrets(Slice name) {
 }
 
 static bool is_output(const Folder *source, Slice path) {
-    for (size_t i = 0; i < COUNT_OF(source->outputs); i++) {
-        Slice output = slice_of(source->outputs[i]), rest = slice_from(path, output.size);
-        if (output.size && slice_starts_with(path, output) &&
-            (!rest.size || slice_starts_with(rest, SLICE(TEMPORARY_SUFFIX))))
-            return true;
-    }
-    return false;
+    return slice_equal(path, slice_of(source->outputs[0])) ||
+           slice_equal(path, slice_of(source->outputs[1]));
 }
 
-static bool is_wanted(Run *run, const Folder *source, const char *path, const Item *item) {
+static bool is_hidden(Run *run, const Folder *source, const char *path, const Item *item) {
     bool is_folder = item->type == ENTRY_FOLDER;
-    if (is_output(source, slice_of(path)))
-        return false;
-    bool is_hidden = (!is_folder && may_hold_secrets(slice_of(item->name))) ||
-                     checkout_ignores(source->checkout, path, is_folder);
-    return !is_hidden || path_is_within(slice_of(source->named), slice_of(path)) ||
-           checkout_has_committed(run, source->checkout, path);
+    if (!is_folder &&
+        may_hold_secrets(slice_of(item->name))) /* `git add .` stages one by accident */
+        return !checkout_has_committed(run, source->checkout, path);
+    return checkout_ignores(source->checkout, path, is_folder) &&
+           !path_is_within(slice_of(source->named), slice_of(path)) &&
+           !checkout_tracks(run, source->checkout, path);
 }
 
 static const char *read_link(Arena *arena, const char *path) {
@@ -68,24 +63,20 @@ static const char *read_link(Arena *arena, const char *path) {
 static void add_child(const Lister *lister, const Folder *source, Entry *folder, Slice folder_path,
                       const Item *item) {
     Run *run = lister->run;
-    const char *path = path_join(&run->worker->scratch, folder_path, slice_of(item->name));
-    Entry *entry = is_wanted(run, source, path, item)
-                       ? tree_add(lister, folder, slice_of(item->name), item->type)
-                       : NULL;
+    Slice name = slice_of(item->name);
+    const char *path = path_join(&run->worker->scratch, folder_path, name);
+    if (is_output(source, slice_of(path)))
+        return;
+    if (is_hidden(run, source, path, item)) {
+        if (!folder->is_leftover)
+            report_ignored_skills(lister,
+                                  path_join(&run->worker->scratch, slice_of(folder->path), name),
+                                  item->type == ENTRY_FOLDER);
+        return;
+    }
+    Entry *entry = tree_add(lister, folder, name, item->type);
     if (entry && entry->type == ENTRY_SYMLINK)
         entry->link = read_link(run->arena, path);
-}
-
-/* Most file systems say it with the name, which spares a system call for each file. */
-static mode_t format_of(DIR *directory, const struct dirent *item) {
-#ifdef DTTOIF
-    if (item->d_type != DT_UNKNOWN)
-        return (mode_t)DTTOIF(item->d_type);
-#endif
-    struct stat status;
-    if (fstatat(dirfd(directory), item->d_name, &status, AT_SYMLINK_NOFOLLOW) == 0)
-        return status.st_mode;
-    return errno == ENOENT ? 0 : S_IFREG; /* reading it will say what is wrong */
 }
 
 static void note_item(Arena *arena, Listing *listing, Slice name, mode_t format) {
@@ -107,7 +98,7 @@ static void read_folder(Worker *worker, void *listings, size_t index) {
     }
     errno = 0;
     for (const struct dirent *item; (item = readdir(directory)); errno = 0)
-        note_item(&worker->arena, listing, slice_of(item->d_name), format_of(directory, item));
+        note_item(&worker->arena, listing, slice_of(item->d_name), item_format(directory, item));
     listing->error = errno;
     closedir(directory);
 }
@@ -129,10 +120,10 @@ static void add_children(const Lister *lister, Folder *source, Entry *folder,
     enter_folder(run, source, folder->parent ? folder->parent->checkout : source->checkout,
                  listing);
     folder->checkout = source->checkout;
-    if (listing->error)
+    if (listing->error && !folder->is_leftover)
         report_path(run->worker, CODE_UNREADABLE_FILE, NULL, *folder->path ? folder->path : ".",
                     "cannot list this folder: %s", strerror(listing->error));
-    else if (!listing->items.count && folder->parent &&
+    else if (!listing->error && !listing->items.count && folder->parent &&
              checkout_has_submodule(run, source->checkout, listing->path))
         folder->type = ENTRY_SUBMODULE;
     FOR_EACH (const Item, item, listing->items)
@@ -212,8 +203,7 @@ static const char *absolute_folder(Run *run, const char *given) {
     return absolute;
 }
 
-/* The search for skillc.yaml ends at the top of the repository. */
-static const char *find_root(Arena *arena, const char *directory) {
+const char *find_library_root(Arena *arena, const char *directory) {
     const char *top = find_work_tree(arena, directory);
     for (Slice at = slice_of(directory);; at = path_folder(at)) {
         if (access(path_join(arena, at, SLICE(CONFIG_NAME)), F_OK) == 0)
@@ -230,7 +220,7 @@ static const char *locate(Source *base, Arena *arena, const char *named) {
         named = path_join(arena, path_folder(path), SLICE("."));
     const char *absolute = real_path(arena, named);
     if (!absolute || !path_is_within(slice_of(absolute), root) ||
-        !(source->root_is_given || slice_is(root, find_root(arena, absolute))))
+        !(source->root_is_given || slice_is(root, find_library_root(arena, absolute))))
         return NULL;
     return path_relative(arena, root, slice_of(absolute));
 }
@@ -251,8 +241,8 @@ void open_folder(Run *run, Tree *tree) {
     const char *directory = absolute_folder(run, options->directory);
     if (!directory)
         return;
-    const char *root =
-        options->root ? absolute_folder(run, options->root) : find_root(run->arena, directory);
+    const char *root = options->root ? absolute_folder(run, options->root)
+                                     : find_library_root(run->arena, directory);
     if (!root)
         return;
     if (!path_is_within(slice_of(directory), slice_of(root))) {

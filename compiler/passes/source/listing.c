@@ -2,6 +2,7 @@
 #include "compiler/support/path.h"
 
 #include "compiler/passes/source/listing.h"
+#include "compiler/support/leftovers.h"
 #include <limits.h>
 #include <stdio.h>
 
@@ -24,7 +25,7 @@ static bool is_skipped(Slice name) {
            slice_find_byte(name, '/') < name.size;
 }
 
-static bool is_excluded(const Config *config, const char *path) {
+bool is_excluded(const Config *config, const char *path) {
     char rooted[PATH_MAX];
     int size = config->exclude ? snprintf(rooted, sizeof rooted, "/%s", path) : 0;
     return size > 0 && ignore_rules_match(config->exclude, slice_of(rooted), true);
@@ -48,6 +49,8 @@ Entry *tree_add(const Lister *lister, Entry *folder, Slice name, EntryType type)
     Entry *entry = NEW(run->arena, Entry);
     *entry =
         (Entry){.path = path, .name = path_name(slice_of(path)), .type = type, .parent = folder};
+    entry->is_leftover = folder->is_leftover || name_is_leftover(name, type == ENTRY_FOLDER);
+    tree->has_leftovers |= entry->is_leftover;
     *map_at(run->arena, &tree->by_path, slice_of(path)) = tree->entries.count;
     PUSH(run->arena, tree->entries, entry);
     PUSH(run->arena, folder->children, entry);
@@ -56,6 +59,20 @@ Entry *tree_add(const Lister *lister, Entry *folder, Slice name, EntryType type)
 
 static int compare_names(const void *a, const void *b) {
     return slice_compare((*(Entry *const *)a)->name, (*(Entry *const *)b)->name);
+}
+
+/* A virtual environment has any name, and is known by what it holds. */
+static void recognise_leftover_folder(Tree *tree, Entry *folder) {
+    bool is_marked = false, is_skill = false;
+    FOR_EACH (Entry *, child, folder->children) {
+        is_marked |= name_marks_leftover_folder((*child)->name);
+        is_skill |= slice_equal_caseless((*child)->name, SLICE(ENTRY_FILE_NAME));
+    }
+    if (!is_marked || is_skill || !folder->parent)
+        return;
+    tree->has_leftovers = folder->is_leftover = true;
+    FOR_EACH (Entry *, child, folder->children)
+        (*child)->is_leftover = true;
 }
 
 typedef ARRAY(Entry *) Folders;
@@ -68,7 +85,7 @@ static void queue_subfolders(const Lister *lister, Folders *queue, const Entry *
     FOR_EACH (Entry *, child, folder->children)
         if ((*child)->type == ENTRY_FOLDER && depth <= lister->config->limits.depth)
             PUSH(run->arena, *queue, *child);
-        else if ((*child)->type == ENTRY_FOLDER)
+        else if ((*child)->type == ENTRY_FOLDER && !(*child)->is_leftover)
             report_path(run->worker, CODE_OVER_LIMIT, NULL, (*child)->path,
                         "folders nest more than %u deep (the limit 'depth')",
                         lister->config->limits.depth);
@@ -86,6 +103,7 @@ void list_tree(Run *run, const Config *config, Tree *tree) {
         tree->source->list(tree->source, &lister, queue.items + done, end - done);
         for (; done < end; done++) {
             SORT(queue.items[done]->children, compare_names);
+            recognise_leftover_folder(tree, queue.items[done]);
             queue_subfolders(&lister, &queue, queue.items[done]);
         }
     }

@@ -16,6 +16,11 @@ typedef struct Lister {
 void open_folder(Run *run, Tree *tree);
 void open_revision(Run *run, Tree *tree);
 
+bool is_excluded(const Config *config, const char *path);
+
+/* Reports the skills in a file or folder that git ignores. `path` is from the root. */
+void report_ignored_skills(const Lister *lister, const char *path, bool is_folder);
+
 /* NULL if the name is skipped or excluded, or a limit is passed. */
 Entry *tree_add(const Lister *lister, Entry *folder, Slice name, EntryType type);
 

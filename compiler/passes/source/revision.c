@@ -38,7 +38,7 @@ static Content read_object(const Revision *source, Arena *arena, const git_oid *
 }
 
 static Content read_path(const Revision *source, Arena *arena, const char *path, size_t limit) {
-    for (int hops = 0; hops < MAX_SYMLINK_HOPS; hops++) {
+    for (int hops = 0; hops <= MAX_SYMLINK_HOPS; hops++) {
         git_tree_entry *item = NULL;
         if (git_tree_entry_bypath(&item, source->root, path) != 0)
             return (Content){hops ? READ_FAILED : READ_ABSENT,

@@ -9,6 +9,10 @@
 /* Finds the library's root, and opens the source that the options ask for. */
 void open_source(Run *run, Tree *tree);
 
+/* The nearest folder at or above an absolute one that has a skillc.yaml, or else that one. The
+ * search ends at the top of a repository. */
+const char *find_library_root(Arena *arena, const char *directory);
+
 /* Fills the tree with all that is not ignored or excluded, and follows its symlinks. */
 void list_tree(Run *run, const Config *config, Tree *tree);
 

@@ -8,7 +8,9 @@
 typedef struct {
     const Tree *tree;
     unsigned hops;
-    Code fault; /* when following fails */
+    const Entry *chain[MAX_HOPS]; /* the symlinks that have been followed */
+    bool is_too_long;             /* and no symlink in it came twice */
+    Code fault;                   /* when following fails */
 } Chase;
 
 static Entry *give_up(Chase *chase, Code fault) {
@@ -17,8 +19,13 @@ static Entry *give_up(Chase *chase, Code fault) {
 }
 
 static Entry *follow(Chase *chase, const Entry *symlink) {
-    if (++chase->hops > MAX_HOPS)
+    if (chase->hops == MAX_HOPS) {
+        chase->is_too_long = true;
+        for (unsigned i = 0; i < MAX_HOPS; i++)
+            chase->is_too_long &= chase->chain[i] != symlink;
         return give_up(chase, CODE_SYMLINK_LOOP);
+    }
+    chase->chain[chase->hops++] = symlink;
     Slice rest = slice_of(symlink->link), root = slice_of(chase->tree->root_path);
     Entry *entry = symlink->parent;
     if (slice_starts_with(rest, SLICE("/"))) {
@@ -41,7 +48,10 @@ static Entry *follow(Chase *chase, const Entry *symlink) {
     return entry;
 }
 
-static const char *explain(Code fault) {
+static const char *explain(Arena *arena, const Chase *chase) {
+    Code fault = chase->fault;
+    if (chase->is_too_long)
+        return arena_format(arena, "passes the limit of %d symlinks in a row", MAX_HOPS);
     if (fault == CODE_SYMLINK_LOOP)
         return "leads back to itself";
     return fault == CODE_DANGLING_SYMLINK ? "is missing, ignored or excluded"
@@ -57,11 +67,11 @@ void follow_symlinks(Run *run, Tree *tree) {
         entry->target = follow(&chase, entry);
         if (entry->target && path_is_within(slice_of(entry->path), slice_of(entry->target->path)))
             entry->target = give_up(&chase, CODE_SYMLINK_LOOP);
-        if (!entry->target)
+        if (!entry->target && !entry->is_leftover)
             add_help(run->worker,
                      report_path(run->worker, chase.fault, NULL, entry->path,
                                  "this symlink is not followed: '%s' %s", entry->link,
-                                 explain(chase.fault)),
+                                 explain(run->arena, &chase)),
                      "%s",
                      chase.fault == CODE_SYMLINK_OUTSIDE_ROOT
                          ? "copy its target into the library, or name a wider library with --root"

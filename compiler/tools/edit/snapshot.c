@@ -1,13 +1,11 @@
 #include "compiler/tools/edit/snapshot.h"
 
 #include "compiler/support/disk.h"
+#include "compiler/support/leftovers.h"
 #include "compiler/support/path.h"
 
-#include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
-#include <stdio.h>
-#include <sys/stat.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 SnapshotFile *snapshot_find(const Snapshot *snapshot, const char *path) {
@@ -31,8 +29,6 @@ Snapshot snapshot_copy(const Snapshot *snapshot) {
         *snapshot_put(&copy, file->path, file->bytes) = *file;
     return copy;
 }
-
-/* ---- Content ---- */
 
 /* The folders that lead to the one being read: symlinks may join them in a ring. */
 typedef struct Trail {
@@ -82,7 +78,8 @@ static void take(Snapshot *snapshot, Compilation *c, Entry *entry, const char *p
         take_file(snapshot, c, target, path, trail);
     } else {
         FOR_EACH (Entry *, child, target->children)
-            if (!c->run->failure)
+            if (!c->run->failure &&
+                (!(*child)->is_leftover || (*child)->type == ENTRY_FOLDER || (*child)->file))
                 take(snapshot, c, *child,
                      path_join(snapshot->arena, slice_of(path), (*child)->name),
                      &(Trail){target, trail});
@@ -94,126 +91,54 @@ bool snapshot_take(Snapshot *snapshot, Compilation *c, Entry *entry, const char 
     return !c->run->failure;
 }
 
-/* ---- Writing ---- */
-
-typedef struct {
-    Arena *arena;
-    const char *folder;
-    ARRAY(const char *) made; /* files and folders, in order */
-    SnapshotFault fault;
-} Writer;
-
-static bool note(Writer *w, int error, const char *path) {
-    if (error && !w->fault.error)
-        w->fault = (SnapshotFault){error, path};
-    return !error;
+static bool is_leftover_folder(Arena *arena, const char *path, struct dirent *const *items,
+                               int count) {
+    for (int i = 0; i < count; i++)
+        if (name_marks_leftover_folder(slice_of(items[i]->d_name)))
+            return access(path_join(arena, slice_of(path), SLICE(ENTRY_FILE_NAME)), F_OK) != 0;
+    return false;
 }
 
-static const char *path_of(const Writer *w, const SnapshotFile *file) {
-    return path_join(w->arena, slice_of(w->folder), slice_of(file->path));
-}
+static void complete(Snapshot *snapshot, Compilation *c, const char *top, const char *path);
 
-static void make_folder(Writer *w, Slice folder) {
-    const char *path = arena_string(w->arena, folder);
-    if (!folder.size || access(path, F_OK) == 0 || slice_equal(path_folder(folder), folder))
-        return;
-    make_folder(w, path_folder(folder));
-    if (mkdir(path, 0777) == 0)
-        PUSH(w->arena, w->made, path);
-    else if (errno != EEXIST)
-        note(w, errno, path);
-}
-
-static void create_file(Writer *w, const SnapshotFile *file) {
-    const char *path = path_of(w, file);
-    make_folder(w, path_folder(slice_of(path)));
-    int result = file->link ? symlink(file->link, path)
-                            : open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
-                                   file->is_executable ? 0777 : 0666);
-    if (!note(w, result < 0 ? errno : 0, path))
-        return;
-    PUSH(w->arena, w->made, path);
-    if (!file->link) {
-        note(w, write_all(result, file->bytes), path);
-        note(w, close(result) == 0 ? 0 : errno, path);
+static void complete_folder(Snapshot *snapshot, Compilation *c, const char *top, const char *path) {
+    const char *folder = path_join(c->arena, slice_of(top), slice_of(path));
+    struct dirent **items = NULL;
+    int count = scandir(folder, &items, NULL, alphasort);
+    if (count < 0)
+        run_fail(c->run, EXIT_IO, "cannot list %s: %s", folder, strerror(errno));
+    bool is_leftover = is_leftover_folder(c->arena, folder, items, count);
+    for (int i = 0; i < count; i++) {
+        if (!is_leftover && !slice_is_any(slice_of(items[i]->d_name), ". .. .git"))
+            complete(snapshot, c, top,
+                     path_join(c->arena, slice_of(path), slice_of(items[i]->d_name)));
+        free(items[i]);
     }
+    free(items);
 }
 
-static SnapshotFault finish(Writer *w) {
-    while (w->fault.error && w->made.count)
-        (void)remove(w->made.items[--w->made.count]);
-    return w->fault;
-}
-
-SnapshotFault snapshot_create(const Snapshot *snapshot, const char *folder) {
-    Writer w = {snapshot->arena, .folder = folder};
-    FOR_EACH (const SnapshotFile, file, snapshot->files)
-        if (!w.fault.error)
-            create_file(&w, file);
-    return finish(&w);
-}
-
-/* Writes the new bytes beside the file that a path leads to, with that file's mode. */
-static Replacement prepare_replacement(Writer *w, const SnapshotFile *file) {
-    Replacement replacement = {.descriptor = -1};
-    const char *path = path_of(w, file), *real = real_path(w->arena, path);
+static void complete(Snapshot *snapshot, Compilation *c, const char *top, const char *path) {
+    const char *on_disk = path_join(c->arena, slice_of(top), slice_of(path));
+    SnapshotFile *file = snapshot_find(snapshot, path);
     struct stat status;
-    if (!real || stat(real, &status) != 0) {
-        note(w, errno, path);
-        return replacement;
+    if (lstat(on_disk, &status) != 0 ||
+        (!file && name_is_leftover(path_name(slice_of(path)), S_ISDIR(status.st_mode))))
+        return;
+    if (S_ISDIR(status.st_mode))
+        complete_folder(snapshot, c, top, path);
+    if (!S_ISREG(status.st_mode))
+        return;
+    if (!file) {
+        file = snapshot_put(snapshot, path, SLICE(""));
+        int error = read_file(c->arena, on_disk, c->library->config.limits.file_size, &file->bytes);
+        if (error)
+            run_fail(c->run, EXIT_IO, "cannot read %s: %s", on_disk, strerror(error));
+        file->original = file->bytes;
     }
-    Slice now;
-    if (note(w, read_file(w->arena, real, (size_t)status.st_size, &now), path) &&
-        note(w, slice_equal(now, file->original) ? 0 : ESTALE, path) &&
-        note(w, replacement_begin(w->arena, &replacement, real, 0600), path) &&
-        note(w, fchmod(replacement.descriptor, status.st_mode & 07777) == 0 ? 0 : errno, path))
-        note(w, write_all(replacement.descriptor, file->bytes), path);
-    return replacement;
+    file->mode = status.st_mode & 0777U;
 }
 
-/* By the nearest part of its path that exists. */
-static bool lies_in_folder(const Writer *w, const SnapshotFile *file) {
-    const char *folder = real_path(w->arena, w->folder), *real = NULL;
-    for (Slice at = slice_of(path_of(w, file)); at.size && !real; at = path_folder(at))
-        real = real_path(w->arena, arena_string(w->arena, at));
-    return !folder || !real || path_is_within(slice_of(real), slice_of(folder));
-}
-
-SnapshotFault snapshot_update(const Snapshot *snapshot, const char *folder) {
-    Writer w = {snapshot->arena, .folder = folder};
-    ARRAY(Replacement) replacements = {0};
-    FOR_EACH (const SnapshotFile, file, snapshot->files) {
-        if (w.fault.error || !snapshot_file_is_changed(file))
-            continue;
-        if (!lies_in_folder(&w, file))
-            note(&w, EXDEV, path_of(&w, file));
-        else if (file->original.data)
-            PUSH(w.arena, replacements, prepare_replacement(&w, file));
-        else
-            create_file(&w, file);
-    }
-    FOR_EACH (Replacement, replacement, replacements)
-        if (note(&w, replacement_finish(replacement, w.fault.error), replacement->path))
-            w.made.count = 0; /* the new files may now hold the only copy of some text */
-    return finish(&w);
-}
-
-const char *snapshot_fault_message(Arena *arena, SnapshotFault fault) {
-    const char *cause = strerror(fault.error);
-    if (fault.error == ESTALE)
-        cause = "it has changed since it was read";
-    if (fault.error == EXDEV)
-        cause = "a symlink leads it out of the skill, where others may share it";
-    return arena_format(arena, "cannot write %s: %s", fault.path, cause);
-}
-
-int folder_vacancy(const char *folder) {
-    DIR *directory = opendir(folder);
-    if (!directory)
-        return errno == ENOENT ? 0 : errno;
-    int error = 0;
-    for (const struct dirent *item; !error && (item = readdir(directory));)
-        error = slice_is_any(slice_of(item->d_name), ". ..") ? 0 : ENOTEMPTY;
-    closedir(directory);
-    return error;
+bool snapshot_complete(Snapshot *snapshot, Compilation *c, const char *folder) {
+    complete_folder(snapshot, c, folder, "");
+    return !c->run->failure;
 }

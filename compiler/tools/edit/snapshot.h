@@ -9,6 +9,7 @@ typedef struct {
     Slice bytes;
     Slice original;   /* as it was read; NULL data for a new file */
     const char *link; /* of a symlink that could not be followed, which is copied as it is */
+    unsigned mode;    /* as it is on disk, if snapshot_complete has looked; else 0 */
     bool is_executable;
     bool is_shared; /* a symlink leads to it, outside the folder */
 } SnapshotFile;
@@ -35,16 +36,22 @@ Snapshot snapshot_copy(const Snapshot *snapshot);
 /* Reads a file, or all under a folder, through symlinks. False if that fails the compilation. */
 bool snapshot_take(Snapshot *snapshot, Compilation *c, Entry *entry, const char *path);
 
+/* For a copy of a folder that was taken: adds its files' exact modes, and the files that the
+ * library ignores or excludes. What tools have left behind stays behind. */
+bool snapshot_complete(Snapshot *snapshot, Compilation *c, const char *folder);
+
 static inline bool snapshot_file_is_changed(const SnapshotFile *file) {
     return !file->original.data || !slice_equal(file->bytes, file->original);
 }
 
-/* Writes every file, making folders as needed. It overwrites none, and undoes a failure. */
+/* Writes every file, making folders as needed. It overwrites none, and undoes a failure. A folder
+ * that is absent or empty appears whole or not at all. */
 SnapshotFault snapshot_create(const Snapshot *snapshot, const char *folder);
 
 /* Writes the changes into the folder that the snapshot was read from. Nothing is written if one of
  * those files has changed there since, which gives ESTALE, or lies outside it by way of a symlink,
- * which gives EXDEV. */
+ * which gives EXDEV. Every file is whole on disk before the first gets its name, and new files get
+ * theirs before any is replaced, so no text is lost however the process ends. */
 SnapshotFault snapshot_update(const Snapshot *snapshot, const char *folder);
 
 const char *snapshot_fault_message(Arena *arena, SnapshotFault fault);

@@ -6,6 +6,7 @@
 #include "runtime/host/escape.h"
 
 #include "compiler/report/report.h"
+#include <iconv.h>
 #include <stdio.h>
 
 Skill *subject_find(Compilation *c) {
@@ -37,19 +38,41 @@ const char *subject_folder(const Compilation *c, const Skill *skill) {
                      slice_of(skill->folder.size ? skill->path : ""));
 }
 
+static Slice widened(Arena *arena, Slice text, Encoding encoding) {
+    const char *names[] = {"UTF-16LE", "UTF-16BE", "UTF-32LE", "UTF-32BE"};
+    size_t capacity = 4 * text.size + 4, room = capacity;
+    char *wide = arena_allocate_raw(arena, capacity), *end = wide;
+    iconv_t converter = iconv_open(names[encoding - ENCODING_UTF16LE], "UTF-8");
+    if ((intptr_t)converter == -1)
+        arena_exhausted(arena);
+    bool is_whole = iconv(converter, (char **)&text.data, &text.size, &end, &room) == 0;
+    iconv_close(converter);
+    return is_whole ? (Slice){wide, capacity - room} : (Slice){0};
+}
+
+static bool has_bom(const File *file) {
+    if (file->encoding == ENCODING_UTF8)
+        return slice_starts_with(file->bytes, SLICE(UTF8_BOM));
+    return slice_starts_with(file->bytes, SLICE("\xFF\xFE")) ||
+           slice_contains(slice_range(file->bytes, 0, 4), SLICE("\xFE\xFF"));
+}
+
 Slice text_as_saved(Arena *arena, const File *file, Slice text) {
     if (!file_is_markdown(file))
         return text;
+    if (file->encoding == ENCODING_WINDOWS_1252)
+        return slice_equal(text, file->text) ? file->bytes : (Slice){0};
     Buffer bytes = arena_buffer(arena);
-    buffer_add_string(&bytes, slice_starts_with(file->bytes, SLICE(UTF8_BOM)) ? UTF8_BOM : "");
-    Slice saved = file_as_utf8(arena, file);
-    bool has_crlf = slice_ends_with(slice_range(saved, 0, line_end(saved, 0)), SLICE("\r\n"));
-    for (size_t i = 0; i < text.size; i++) {
-        if (has_crlf && text.data[i] == '\n')
-            buffer_add_byte(&bytes, '\r');
-        buffer_add_byte(&bytes, text.data[i]);
-    }
-    return buffer_slice(&bytes);
+    buffer_add_string(&bytes, has_bom(file) ? UTF8_BOM : "");
+    Slice saved = file_as_utf8(arena, file), first_line = slice_range(saved, 0, line_end(saved, 0));
+    const char *ending = slice_ends_with(first_line, SLICE("\r\n")) ? "\r\n"
+                         : first_line.size == saved.size && slice_contains(saved, SLICE("\r"))
+                             ? "\r"
+                             : "\n";
+    for (size_t i = 0; i < text.size; i++)
+        buffer_add(&bytes, text.data[i] == '\n' ? slice_of(ending) : slice_range(text, i, i + 1));
+    text = slice_of(buffer_string(&bytes));
+    return file->encoding == ENCODING_UTF8 ? text : widened(arena, text, file->encoding);
 }
 
 void add_blank_line(Buffer *out) {

@@ -16,7 +16,8 @@ Entry *subject_entry(const Compilation *c, const Skill *skill);
 /* On disk, absolute. */
 const char *subject_folder(const Compilation *c, const Skill *skill);
 
-/* Normalised text, with the BOM and line ends that the file was saved with; always UTF-8. */
+/* Normalised text with the encoding, BOM and line endings of a file. NULL data if that file is in
+ * a legacy encoding: which one is only a guess, so a snapshot refuses to write it. */
 Slice text_as_saved(Arena *arena, const File *file, Slice text);
 
 /* Ends what is there, if anything, with a blank line. */

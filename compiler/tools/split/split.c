@@ -73,10 +73,13 @@ static Splitter splitter_new(Compilation *c, Skill *skill, SplitResult *result) 
 static void put_pages(Splitter *s) {
     SplitResult *result = s->result;
     FOR_EACH (Page *, page, s->pages)
-        snapshot_put(&result->snapshot, (*page)->path, (*page)->text);
+        snapshot_put(&result->snapshot, (*page)->path,
+                     text_as_saved(s->arena, s->source, (*page)->text));
     if (s->overview.path)
-        snapshot_put(&result->snapshot, s->overview.path, s->overview.text);
-    snapshot_put(&result->snapshot, s->index.path, s->index.text);
+        snapshot_put(&result->snapshot, s->overview.path,
+                     text_as_saved(s->arena, s->source, s->overview.text));
+    snapshot_put(&result->snapshot, s->index.path,
+                 text_as_saved(s->arena, s->source, s->index.text));
     result->index = s->index.text;
     result->references = s->pages.count + (s->overview.path != NULL);
     if (count_lines(s->index.text) > MAX_INDEX_LINES)
@@ -94,7 +97,8 @@ static void keep_whole(Splitter *s) {
     buffer_add(&text, s->frontmatter);
     buffer_add(&text, slice_from(s->source->text, s->source->body));
     s->result->index = buffer_slice(&text);
-    snapshot_put(&s->result->snapshot, s->index.path, s->result->index);
+    snapshot_put(&s->result->snapshot, s->index.path,
+                 text_as_saved(s->arena, s->source, s->result->index));
 }
 
 bool split_skill(Compilation *c, Skill *skill, const char *destination, SplitResult *result) {

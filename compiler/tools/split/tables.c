@@ -133,12 +133,14 @@ void add_missing_hubs(Splitter *s) {
             }
         if (documents < 2)
             continue;
-        snapshot_put(snapshot, path, buffer_slice(&hub));
+        snapshot_put(snapshot, path, text_as_saved(s->arena, s->source, buffer_slice(&hub)));
         Buffer overview = arena_buffer(s->arena);
-        buffer_add(&overview, snapshot_find(snapshot, s->overview.path)->bytes);
+        buffer_add(&overview,
+                   decode_text(s->arena, snapshot_find(snapshot, s->overview.path)->bytes));
         add_row(s->arena, &overview, s->overview.path,
                 &(Listed){path, folder, SLICE("The files in that folder")});
-        snapshot_put(snapshot, s->overview.path, buffer_slice(&overview));
+        snapshot_put(snapshot, s->overview.path,
+                     text_as_saved(s->arena, s->source, buffer_slice(&overview)));
         s->result->references++;
     }
 }
