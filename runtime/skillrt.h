@@ -255,6 +255,7 @@ typedef struct {
     const char *compiler, *options;
     const void *bytes; /* the whole artifact */
     uint64_t byte_count;
+    uint32_t licences; /* for skillrt_licence_at */
 } skillrt_info;
 
 typedef struct {
@@ -308,6 +309,11 @@ skillrt_status skillrt_edge_at(skillrt_context *context, uint32_t index, skillrt
 skillrt_status skillrt_incoming_at(skillrt_context *context, uint32_t index, skillrt_edge *edge);
 skillrt_status skillrt_section_at(skillrt_context *context, uint32_t index, const char **name,
                                   uint64_t *byte_count);
+
+/* A licence file or notice, with its path from the root. Those in the nearest folder at or above a
+ * skill cover it. Both live until the library is closed. */
+skillrt_status skillrt_licence_at(skillrt_context *context, uint32_t index, const char **path,
+                                  const char **bytes, size_t *size);
 
 #ifdef __GNUC__
 #pragma GCC visibility pop

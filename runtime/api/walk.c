@@ -15,6 +15,10 @@ static bool is_below(Cursor *cursor, uint32_t index, uint32_t count) {
     return index < count || cursor_fail(cursor, SKILLRT_INVALID, "index %u is out of range", index);
 }
 
+static uint32_t licence_count(const skillrt_library *library) {
+    return (uint32_t)(library->sections[SECTION_LICENCES].size / sizeof(LicenceRecord));
+}
+
 skillrt_status skillrt_describe(skillrt_context *context, skillrt_info *info) {
     Cursor *cursor = call_begin(context);
     const skillrt_library *library = cursor->library;
@@ -33,6 +37,7 @@ skillrt_status skillrt_describe(skillrt_context *context, skillrt_info *info) {
         .options = string(cursor, manifest->options),
         .bytes = library->bytes.data,
         .byte_count = library->bytes.size,
+        .licences = licence_count(library),
     };
     struct_export(cursor, info, &ours, sizeof ours);
     return call_finish(cursor);
@@ -44,6 +49,20 @@ skillrt_status skillrt_section_at(skillrt_context *context, uint32_t index, cons
     if (is_below(cursor, index, cursor->library->manifest->section_count)) {
         *name = cursor->library->directory[index].key;
         *byte_count = cursor->library->directory[index].size;
+    }
+    return call_finish(cursor);
+}
+
+skillrt_status skillrt_licence_at(skillrt_context *context, uint32_t index, const char **path,
+                                  const char **bytes, size_t *size) {
+    Cursor *cursor = call_begin(context);
+    const LicenceRecord *record = NULL;
+    if (is_below(cursor, index, licence_count(cursor->library)))
+        record = guarded_bytes(cursor, SECTION_LICENCES, index * sizeof *record, sizeof *record);
+    if (record) {
+        *path = string(cursor, record->path);
+        *bytes = guarded_bytes(cursor, SECTION_STRINGS, record->bytes.first, record->bytes.count);
+        *size = record->bytes.count;
     }
     return call_finish(cursor);
 }
