@@ -315,6 +315,18 @@ skillrt_status skillrt_section_at(skillrt_context *context, uint32_t index, cons
 skillrt_status skillrt_licence_at(skillrt_context *context, uint32_t index, const char **path,
                                   const char **bytes, size_t *size);
 
+/* Unlike the other structs, it comes in arrays and never grows. */
+typedef struct {
+    uint32_t skill;
+    float impact; /* how much the word tells about the skill, up to 1 */
+} skillrt_posting;
+
+/* What the index holds for a word, to rank where this library cannot run: its inverse document
+ * frequency, and the skills that have it, in order. They live as the result of skillrt_read does.
+ */
+skillrt_status skillrt_postings(skillrt_context *context, const char *word, double *rarity,
+                                const skillrt_posting **postings, size_t *count);
+
 #ifdef __GNUC__
 #pragma GCC visibility pop
 #endif
