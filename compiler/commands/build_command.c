@@ -22,6 +22,8 @@ static const Option build_options[] = {
      "read a commit (HEAD, unless --rev names one), and fail if it holds an LFS pointer or a "
      "submodule"},
     {"--skip-invalid", NULL, NULL, "report each skill that has errors, and leave it out"},
+    {"--encoder", NULL, "DIR",
+     "compile in this sentence-transformers model, to match tasks by their meaning"},
     {"--embed-model", NULL, "DIR",
      "use this Model2Vec model instead of vectors learnt from the tree"},
     {"--verbose", "-v", NULL, "print the summary even when not on a terminal"},
@@ -87,6 +89,7 @@ static ExitStatus run(const Arguments *arguments) {
     Options options;
     if (!take_options(arguments, &options) || !take_outputs(arguments, &options))
         return EXIT_USAGE;
+    options.encoder = option_value(arguments, "--encoder");
     options.embed_model = option_value(arguments, "--embed-model");
     options.skip_invalid = option_given(arguments, "--skip-invalid");
     options.overrides.release = option_given(arguments, "--release");

@@ -64,6 +64,7 @@ void generate(Compilation *c) {
     PASS(c, "cutting text", cut_text(run, library, artifact));
     PASS(c, "finding boilerplate", mark_boilerplate(run->arena, library));
     PASS(c, "laying out records", emit_records(run, library, artifact));
+    PASS(c, "finding copies", emit_originals(run, library, artifact));
     PASS(c, "indexing and compressing", index_and_compress(run, library, artifact));
     PASS(c, "laying out edges", emit_edges(run, library, artifact));
     PASS(c, "writing the artifact", write_artifact(run, artifact));

@@ -18,13 +18,14 @@ typedef ARRAY(ScopeRequest) ScopeRequests;
 typedef struct {
     const char *directory;
     ScopeRequests more_scopes; /* reported on too, where they lie in the same library */
-    const char *root;        /* or NULL */
-    const char *revision;    /* REV[:SUBDIR], or NULL for the working tree */
-    bool no_git;             /* read the folder as it is, even inside a repository */
-    const char *output;      /* the artifact, or NULL; never read as an input */
-    const char *depfile;     /* likewise */
-    const char *embed_model; /* a Model2Vec folder, or NULL */
-    unsigned threads;        /* 0 means one for each core */
+    const char *root;          /* or NULL */
+    const char *revision;      /* REV[:SUBDIR], or NULL for the working tree */
+    bool no_git;               /* read the folder as it is, even inside a repository */
+    const char *output;        /* the artifact, or NULL; never read as an input */
+    const char *depfile;       /* likewise */
+    const char *embed_model;   /* a Model2Vec folder, or NULL */
+    const char *encoder;       /* a sentence-transformers folder, or NULL */
+    unsigned threads;          /* 0 means one for each core */
     bool skip_invalid;
     bool keep_mtime; /* leave the output alone if its bytes would not change */
     bool show_progress, time_passes;

@@ -23,6 +23,10 @@ Progress progress_begin(bool show, const char *activity, uint32_t skills, uint32
     return (Progress){show, activity, monotonic_seconds(), seconds_on(CLOCK_PROCESS_CPUTIME_ID)};
 }
 
+void progress_count(const char *activity, size_t done, uint32_t skills) {
+    fprintf(stderr, ERASE_LINE "%s skill %zu of %u...", activity, done + 1, skills);
+}
+
 void progress_end(const Progress *progress, bool print_time) {
     if (progress->is_shown)
         fprintf(stderr, ERASE_LINE);

@@ -57,7 +57,10 @@ enum {
     X(DICTIONARY, "dictionary", SECTION_RECORDS)      /* zstd's; may be empty */                   \
     X(TEXT, "text", SECTION_REQUIRED)                 /* zstd frames, with checksums */            \
     X(LICENCES, "licences", SECTION_GUARDED)          /* LicenceRecord */                          \
-    INDEX_SECTIONS(X)
+    X(ORIGINALS, "originals", SECTION_GUARDED)        /* uint32_t, by skill; or empty */           \
+    INDEX_SECTIONS(X)                                                                              \
+    X(ENCODER, "encoder", 0)   /* formats/text/encoder.h */                                        \
+    X(PASSAGES, "passages", 0) /* formats/text/encoder_passages.h */
 
 typedef enum {
 #define X(identifier, key, flags) SECTION_##identifier,

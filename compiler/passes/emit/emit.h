@@ -23,6 +23,9 @@ void cut_text(Run *run, const Library *library, Artifact *artifact);
 /* Fills the string section, the records but for their edges, and the manifest. */
 void emit_records(Run *run, const Library *library, Artifact *artifact);
 
+/* Says which skills are copies of which, if any are. */
+void emit_originals(Run *run, const Library *library, Artifact *artifact);
+
 /* Between these, idle threads compress. Then the text, frames and dictionary sections are filled.
  */
 void start_compression(Run *run, Artifact *artifact);

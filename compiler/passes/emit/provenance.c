@@ -15,11 +15,12 @@ const char *describe_compiler(Arena *arena) {
 
 const char *describe_options(const Run *run, const Library *library) {
     static const char *const profiles[PROFILE_COUNT] = {"default", "spec", "graph"};
-    return arena_format(run->arena, "--profile %s%s%s%s%s", profiles[library->config.profile],
+    return arena_format(run->arena, "--profile %s%s%s%s%s%s", profiles[library->config.profile],
                         run->options.overrides.release ? " --release" : "",
                         run->options.overrides.warnings_are_errors ? " -Werror" : "",
                         run->options.skip_invalid ? " --skip-invalid" : "",
-                        run->options.embed_model ? " --embed-model" : "");
+                        run->options.embed_model ? " --embed-model" : "",
+                        run->options.encoder ? " --encoder" : "");
 }
 
 static int compare_paths(const void *a, const void *b) {
