@@ -6,36 +6,68 @@
 static const Option options[] = {
     {"--format", NULL, "text|markdown|json", "how to print the changes (default: text)"},
     {"--json", NULL, NULL, "the same as --format json"},
-    {"--fail-on", NULL, "breaking|any",
-     "exit with 1 if an id that a host may hold is gone, or on any change"},
+    {"--text", NULL, NULL, "also show the changed lines, as a patch"},
+    {"--atoms", NULL, NULL, "also list every atom that changed"},
+    {"--queries", NULL, "FILE", "also show which of these queries get another skill"},
+    {"--fail-on", NULL, "breaking|capability|lost-id|any",
+     "exit with 1 if there is such a change; may be repeated"},
     {0},
 };
 
+static bool fails_on(const Arguments *arguments, const char *gate) {
+    for (int i = 0; i < arguments->given_count; i++)
+        if (strcmp(arguments->given[i].option->name, "--fail-on") == 0 &&
+            strcmp(arguments->given[i].value, gate) == 0)
+            return true;
+    return false;
+}
+
 static void print(const Arguments *arguments, const Diff *diff) {
-    Buffer out = arena_buffer(command_arena(arguments));
+    Arena *arena = command_arena(arguments);
     if (option_given(arguments, "--json") || option_is(arguments, "--format", "json")) {
         if (!json_print(diff_json(diff)))
-            arena_exhausted(command_arena(arguments));
+            arena_exhausted(arena);
         return;
     }
-    (option_is(arguments, "--format", "markdown") ? add_diff_markdown : add_diff_text)(&out, diff);
+    Buffer out = arena_buffer(arena);
+    add_diff_text(arena, &out, diff,
+                  (DiffStyle){option_is(arguments, "--format", "markdown"),
+                              option_given(arguments, "--atoms") || fails_on(arguments, "lost-id")});
     print_text(buffer_slice(&out));
+}
+
+static ExitStatus apply_gates(const Arguments *arguments, const Diff *diff) {
+    const struct {
+        const char *name, *one, *many;
+        uint32_t count;
+    } gates[] = {
+        {"breaking", "breaking change", "breaking changes", diff->listed_breaking},
+        {"capability", "new capability", "new capabilities", diff->gains},
+        {"lost-id", "id is gone", "ids are gone", diff->lost_ids},
+        {"any", "change", "changes", diff->changes.count},
+    };
+    ExitStatus status = EXIT_OK;
+    for (size_t i = 0; i < COUNT_OF(gates); i++)
+        if (gates[i].count && fails_on(arguments, gates[i].name))
+            status = command_error(arguments, EXIT_BAD_INPUT, "%u %s", gates[i].count,
+                                   gates[i].count == 1 ? gates[i].one : gates[i].many);
+    return status;
 }
 
 static ExitStatus compare(const Arguments *arguments, Reader *old, Reader *new) {
     Arena *arena = command_arena(arguments);
-    Diff diff = {.old = list_contents(arena, old), .new = list_contents(arena, new)};
-    if (!reader_ok(old) || !reader_ok(new))
-        return MAX(old->status, new->status);
-    compare_contents(arena, &diff);
+    Diff diff = compare_artifacts(arena, old, new);
+    if (option_given(arguments, "--text"))
+        add_patches(arena, &diff);
+    const char *queries = option_value(arguments, "--queries");
+    ExitStatus status = queries && reader_ok(old) && reader_ok(new)
+                            ? compare_answers(arena, &diff, queries)
+                            : EXIT_OK;
+    status = MAX(status, MAX(old->status, new->status));
+    if (status != EXIT_OK)
+        return status;
     print(arguments, &diff);
-    if (option_is(arguments, "--fail-on", "breaking") && diff.breaking)
-        return command_error(arguments, EXIT_BAD_INPUT, "%u breaking change%s", diff.breaking,
-                             plural(diff.breaking));
-    if (option_is(arguments, "--fail-on", "any") && diff.changes.count)
-        return command_error(arguments, EXIT_BAD_INPUT, "%u change%s", diff.changes.count,
-                             plural(diff.changes.count));
-    return EXIT_OK;
+    return apply_gates(arguments, &diff);
 }
 
 static ExitStatus run(const Arguments *arguments) {
@@ -54,9 +86,11 @@ const Command diff_command = {
     .name = "diff",
     .operands = "OLD NEW",
     .summary = "show what changed from one artifact to another",
-    .details =
-        "Lists the skills, files, atoms and edges that were added, removed, moved or changed, "
-        "with the change in tokens.",
+    .details = "Gives a line for each skill that differs, and then its changed frontmatter, its new "
+               "capabilities, and its files and edges.\n"
+               "A change is breaking if a skill, a file or an id that the author wrote is gone. A "
+               "capability is a program, package, host, variable or tool. lost-id also counts the "
+               "ids that come from headings.",
     .min_operands = 2,
     .max_operands = 2,
     .options = {options},

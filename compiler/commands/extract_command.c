@@ -1,15 +1,23 @@
-/* skillc extract */
+/* skillc extract and skillc install */
 #include "compiler/commands/common.h"
 #include "compiler/tools/install/extract.h"
+#include "compiler/tools/install/install.h"
 #include "runtime/host/extract.h"
 
 #include <stdio.h>
 #include <unistd.h>
 
+#define RECORD_NAME ".skillc-install"
+
 static const Option extract_options[] = {
     {"--only", NULL, "ID", "only this skill and those that it requires; may be repeated"},
-    {"--force", "-f", NULL, "replace files that differ"},
+    {"--force", "-f", NULL, "replace files that differ, and name each"},
     {"--verbose", "-v", NULL, "print the summary even when not on a terminal"},
+    {0},
+};
+
+static const Option install_options[] = {
+    {"--record", NULL, "NAME", "keep this install apart from others in the same DIR"},
     {0},
 };
 
@@ -27,24 +35,47 @@ static const bool *choose(Reader *reader) {
     return chosen;
 }
 
-static void print_summary(const Reader *reader, const Extraction *extraction) {
+static void print_summary(const Reader *reader, const bool *chosen, uint32_t written,
+                          uint32_t unchanged, uint32_t removed) {
+    if (!isatty(STDERR_FILENO) && !option_given(reader->arguments, "--verbose"))
+        return;
     uint32_t skills = 0;
     for (uint32_t i = 0; i < reader->info.skills; i++)
-        skills += !extraction->chosen || extraction->chosen[i];
-    fprintf(stderr, "%u skill%s: %u file%s written, %u unchanged\n", skills, plural(skills),
-            extraction->written, plural(extraction->written), extraction->unchanged);
+        skills += !chosen || chosen[i];
+    fprintf(stderr, "%u skill%s: %u file%s written, %u unchanged", skills, plural(skills), written,
+            plural(written), unchanged);
+    if (removed)
+        fprintf(stderr, ", %u removed", removed);
+    fprintf(stderr, "\n");
 }
 
-static ExitStatus run(const Arguments *arguments) {
-    Extraction extraction = {arguments->operands[1], .force = option_given(arguments, "--force")};
-    if (!*extraction.folder)
+static ExitStatus run_extract(const Arguments *arguments) {
+    Extraction e = {arguments->operands[1], .force = option_given(arguments, "--force")};
+    if (!*e.folder)
         return usage_error(arguments, "DIR is empty");
     Reader reader;
     if (reader_open(&reader, arguments, arguments->operands[0], SKILLRT_OPEN_VERIFY))
-        extraction.chosen = choose(&reader);
-    if (reader_ok(&reader) && extract_skills(command_arena(arguments), &reader, &extraction) &&
-        (isatty(STDERR_FILENO) || option_given(arguments, "--verbose")))
-        print_summary(&reader, &extraction);
+        e.chosen = choose(&reader);
+    if (reader_ok(&reader) && extract_skills(command_arena(arguments), &reader, &e))
+        print_summary(&reader, e.chosen, e.written, e.unchanged, 0);
+    return reader_close(&reader);
+}
+
+static ExitStatus run_install(const Arguments *arguments) {
+    Arena *arena = command_arena(arguments);
+    const char *name = option_value(arguments, "--record");
+    Installation i = {arguments->operands[1],
+                      name ? arena_format(arena, RECORD_NAME "-%s", name) : RECORD_NAME,
+                      .force = option_given(arguments, "--force")};
+    if (!*i.folder)
+        return usage_error(arguments, "DIR is empty");
+    if (name && (!*name || strchr(name, '/')))
+        return usage_error(arguments, "--record takes a name, without a slash");
+    Reader reader;
+    if (reader_open(&reader, arguments, arguments->operands[0], SKILLRT_OPEN_VERIFY))
+        i.chosen = choose(&reader);
+    if (reader_ok(&reader) && install_skills(arena, &reader, &i))
+        print_summary(&reader, i.chosen, i.written, i.unchanged, i.removed);
     return reader_close(&reader);
 }
 
@@ -58,5 +89,18 @@ const Command extract_command = {
     .min_operands = 2,
     .max_operands = 2,
     .options = {extract_options},
-    .run = run,
+    .run = run_extract,
+};
+
+const Command install_command = {
+    .name = "install",
+    .operands = "ART DIR",
+    .summary = "lay an artifact's skills out in a folder that a host reads",
+    .details = "Each skill goes to DIR/NAME with its licence, and its links are mended to work "
+               "there. Run again, the command replaces and removes only what it wrote. It changes "
+               "nothing if you have edited one of those files, unless --force is given.",
+    .min_operands = 2,
+    .max_operands = 2,
+    .options = {extract_options, install_options},
+    .run = run_install,
 };

@@ -9,13 +9,27 @@
 
 extern const Command build_command, check_command, explain_command, fix_command, dump_command,
     init_command, split_command, revise_command, import_command, eval_command, diff_command,
-    extract_command, package_command, site_command;
+    inventory_command, install_command, extract_command, package_command, site_command;
 
 /* In the order of --help. */
 static const Command *const commands[] = {
-    &build_command, &check_command,   &explain_command, &fix_command,    &dump_command,
-    &init_command,  &split_command,   &revise_command,  &import_command, &eval_command,
-    &diff_command,  &extract_command, &package_command, &site_command,   NULL,
+    &build_command,
+    &check_command,
+    &explain_command,
+    &fix_command,
+    &dump_command,
+    &init_command,
+    &split_command,
+    &revise_command,
+    &import_command,
+    &eval_command,
+    &diff_command,
+    &inventory_command,
+    &install_command,
+    &extract_command,
+    &package_command,
+    &site_command,
+    NULL,
 };
 
 static const Program program = {"skillc", "Compiles and checks a library of Agent Skills.",

@@ -1,6 +1,7 @@
 /* skillc package */
 #include "compiler/commands/common.h"
 #include "compiler/driver/driver.h"
+#include "compiler/tools/import/batch.h"
 #include "compiler/tools/package/package.h"
 
 #include "compiler/report/report.h"
@@ -9,15 +10,27 @@
 
 static const Option package_options[] = {
     {"--output", "-o", "DIR", "the folder to write NAME.skill files into"},
+    {"--bring-in", NULL, NULL, "copy in the files that a skill links to outside its folder"},
     {"--skip-invalid", NULL, NULL, "report each skill that has errors, and leave it out"},
     {"--verbose", "-v", NULL, "print the summary even when not on a terminal"},
     {0},
 };
 
-static void print_summary(uint32_t written, uint32_t left_out) {
-    fprintf(stderr, "%u package%s", written, plural(written));
-    if (left_out)
-        fprintf(stderr, "; %u skill%s left out", left_out, plural(left_out));
+static void print_outcome(const Arguments *arguments, const Packaging *p) {
+    FOR_EACH (const char *, message, p->dead_links)
+        print_warning(arguments, "%s", *message);
+    uint32_t unlicensed = p->unlicensed.count;
+    if (unlicensed)
+        print_warning(arguments,
+                      "%u package%s no licence file, such as %s; put a LICENSE in or above it",
+                      unlicensed, unlicensed == 1 ? " has" : "s have", p->unlicensed.items[0]);
+    if (!isatty(STDERR_FILENO) && !option_given(arguments, "--verbose") && !p->left_out)
+        return;
+    fprintf(stderr, "%u package%s", p->written, plural(p->written));
+    if (p->brought_in)
+        fprintf(stderr, "; %u file%s brought in", p->brought_in, plural(p->brought_in));
+    if (p->left_out)
+        fprintf(stderr, "; %u skill%s left out", p->left_out, plural(p->left_out));
     fprintf(stderr, "\n");
 }
 
@@ -31,19 +44,20 @@ static ExitStatus run(const Arguments *arguments) {
     if (!folder || !*folder)
         return usage_error(arguments, "package needs -o DIR");
 
+    Packaging packaging = {folder, .brings_in = option_given(arguments, "--bring-in")};
     Compilation *c = compilation_new(command_arena(arguments), &options);
     analyse(c);
     if (c->run->status == EXIT_OK)
-        refuse_outward_links(c);
+        refuse_outward_links(c, packaging.brings_in);
     print_diagnostics(c);
     c->run->status = compilation_outcome(c);
     if (c->run->status != EXIT_OK && c->diagnostics->errors)
         run_fail(c->run, c->run->status, "%u error%s; nothing is packaged", c->diagnostics->errors,
                  plural(c->diagnostics->errors));
-    uint32_t left_out = 0;
-    uint32_t written = c->run->status == EXIT_OK ? write_packages(c, folder, &left_out) : 0;
-    if (written && (isatty(STDERR_FILENO) || option_given(arguments, "--verbose") || left_out))
-        print_summary(written, left_out);
+    if (c->run->status == EXIT_OK)
+        write_packages(c, &packaging);
+    if (packaging.written)
+        print_outcome(arguments, &packaging);
     return conclude(arguments, c);
 }
 

@@ -1,14 +1,17 @@
 #include "runtime/host/target.h"
 
+#include "formats/base/hash.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #define MAX_NAME_SIZE 255
 #define READ_SIZE 65536
-#define TEMPORARY_NAME_TRIES 1000
+#define TEMPORARY_FILE_TRIES 1000
 #define OPEN_FOLDER (O_RDONLY | O_DIRECTORY | O_CLOEXEC)
 
 /* Where a file lies: `name` is valid until the next call on the target. */
@@ -173,13 +176,29 @@ Standing target_inspect(Target *target, Slice path, Slice bytes, unsigned mode) 
     return inspect_at(target, at, path, bytes, mode);
 }
 
-static int open_temporary(int folder, char *name, size_t size) {
-    for (unsigned attempt = 0; attempt < TEMPORARY_NAME_TRIES; attempt++) {
-        (void)snprintf(name, size, ".skillc-%ld-%u.tmp", (long)getpid(), attempt);
-        int file = openat(folder, name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
-        if (file >= 0 || errno != EEXIST)
-            return file;
+/*
+ * The name depends only on the file to be written, so whatever a killed run left is found and
+ * removed by the next. The lock keeps two live writers of one file apart.
+ */
+static int open_temporary(Location at, char *name, size_t size) {
+    (void)snprintf(name, size, ".skillc.tmp-%06x",
+                   (unsigned)(hash_bytes(at.name, strlen(at.name)) & 0xFFFFFF));
+    for (unsigned attempt = 0; attempt < TEMPORARY_FILE_TRIES; attempt++) {
+        int flags = O_WRONLY | O_CREAT | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC;
+        int file = openat(at.folder, name, flags, 0600);
+        if (file < 0)
+            return -1;
+        (void)flock(file, LOCK_EX);
+        struct stat held, named;
+        if (fstat(file, &held) == 0 && fstatat(at.folder, name, &named, AT_SYMLINK_NOFOLLOW) == 0 &&
+            held.st_ino == named.st_ino) {
+            if (S_ISREG(held.st_mode) && held.st_nlink == 1 && held.st_size == 0)
+                return file;
+            unlinkat(at.folder, name, 0);
+        }
+        close(file);
     }
+    errno = EEXIST;
     return -1;
 }
 
@@ -196,16 +215,19 @@ static int write_contents(int file, Slice bytes, unsigned mode) {
 /* Renaming also spares whatever else is hard-linked to the old file. */
 static int write_at(Location at, Slice bytes, unsigned mode) {
     char temporary[64];
-    int file = open_temporary(at.folder, temporary, sizeof temporary);
+    int file = open_temporary(at, temporary, sizeof temporary);
     if (file < 0)
         return errno;
     int error = write_contents(file, bytes, mode);
-    if (close(file) != 0 && !error)
+    int locked = fcntl(file, F_DUPFD_CLOEXEC, 0); /* closing may be what reports a full disk */
+    if ((close(file) != 0 || locked < 0) && !error)
         error = errno;
     if (!error && renameat(at.folder, temporary, at.folder, at.name) != 0)
         error = errno;
     if (error)
         unlinkat(at.folder, temporary, 0);
+    if (locked >= 0)
+        close(locked);
     return error;
 }
 

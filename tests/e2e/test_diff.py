@@ -58,12 +58,14 @@ def test_edits_and_additions_break_nothing(diff):
     diff(new, "--fail-on", "any", status=1)
 
 
-def test_a_renamed_heading_is_a_breaking_move(diff):
+def test_a_renamed_heading_loses_an_id_but_breaks_nothing(diff):
     body = BODY.replace("## Bake", "## Oven").replace("First read `yeast`", "Mix")
     new = OLD | {"bread/SKILL.md": skill("bread", body)}
-    assert changes(diff(new, "--json", "--fail-on", "breaking", status=1))[2:] == [
+    assert "moved bread#bake to bread#oven\n" in diff(new, "--fail-on", "lost-id", status=1)
+    assert "bread#bake" not in diff(new)
+    assert changes(diff(new, "--json", "--fail-on", "breaking"))[2:] == [
         "changed bread#bread",
-        "moved bread#bake bread#oven!",
+        "moved bread#bake bread#oven",
         "removed bread requires yeast",
     ]
 
@@ -92,7 +94,7 @@ def test_ids_stay_text(diff):
     new = OLD | {"`<b>`\x1b[31m/SKILL.md": skill("odd")}
     assert "\x1b" not in diff(new)
     line = diff(new, "--format", "markdown").splitlines()[2]
-    assert line.startswith("- added ``` `<b>`") and line.endswith(" tokens)") and " ``` (" in line
+    assert line.startswith("- added `` `<b>`") and line.endswith(" tokens)") and " `` (" in line
 
 
 def test_a_damaged_artifact_is_no_diff(diff, tmp_path):

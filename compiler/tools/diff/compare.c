@@ -8,6 +8,7 @@
  */
 #include "compiler/support/map.h"
 #include "compiler/tools/diff/diff.h"
+#include "formats/text/directives.h"
 
 /* Adds nothing for an item that this key cannot speak for. */
 typedef void Key(Buffer *out, const Item *item, bool is_old);
@@ -93,7 +94,8 @@ static void pair_by(Arena *arena, Items old, Items new, Key *key) {
 }
 
 static bool is_edited(const Item *old, const Item *new) {
-    return old->content != new->content || old->traits != new->traits;
+    return old->content != new->content || old->traits != new->traits ||
+           (old->licence && old->licence != new->licence);
 }
 
 static ChangeType type_of(const Item *old, const Item *new) {
@@ -115,7 +117,7 @@ static bool is_implied(const Change *change) {
             (old->owner->partner == new->owner &&slice_equal(old->local_id, new->local_id)));
 }
 
-static bool is_breaking(const Change *change, const Map *names) {
+static bool loses_id(const Change *change, const Map *names) {
     if (!change->old || change->item_type == ITEM_EDGE)
         return false;
     Slice name = change->old->name;
@@ -123,17 +125,35 @@ static bool is_breaking(const Change *change, const Map *names) {
            (name.size && map_get(names, name) == NONE);
 }
 
+/* Whether an atom has its id from an annotation, and not from its heading. */
+static bool has_explicit_id(Reader *reader, const Item *atom) {
+    Slice rest = reader_text(reader, SKILLRT_ATOM, atom->index, SKILLRT_FULL);
+    for (Directive directive; directive_next(&rest, &directive);)
+        for (Slice word; directive.is_annotation && (word = take_listed(&directive.words)).size;)
+            if (slice_is(slice_take(&word, '='), "id") &&
+                slice_contains(word, slice_from(atom->local_id, 1)))
+                return true;
+    return false;
+}
+
 static void add_change(Arena *arena, Diff *diff, const Map *names, Change change) {
     change.type = type_of(change.old, change.new);
-    change.is_breaking = is_breaking(&change, names);
-    if (change.type == CHANGE_NONE && !change.is_breaking)
+    change.loses_id = loses_id(&change, names);
+    if (change.type == CHANGE_NONE && !change.loses_id)
         return;
+    change.is_breaking = change.loses_id && (change.item_type != ITEM_ATOM ||
+                                             has_explicit_id(diff->old.reader, change.old));
     /* An untouched skill loses its name when another takes it too. */
     change.type = change.type == CHANGE_NONE ? CHANGE_CHANGED : change.type;
     change.is_implied = is_implied(&change);
     change.tokens = (change.new ? change.new->tokens : 0) - (change.old ? change.old->tokens : 0);
     diff->counts[change.item_type][change.type]++;
+    if (change.item_type == ITEM_SKILL && change.new)
+        review_skill(arena, diff, &change);
     diff->breaking += change.is_breaking;
+    diff->listed_breaking += change.is_breaking && !change.is_implied;
+    diff->lost_ids += change.loses_id;
+    diff->gains += change.gains.count;
     PUSH(arena, diff->changes, change);
 }
 
@@ -148,7 +168,7 @@ static Map names_in(Arena *arena, Items skills) {
     return names;
 }
 
-void compare_contents(Arena *arena, Diff *diff) {
+static void compare_contents(Arena *arena, Diff *diff) {
     Map names = names_in(arena, diff->new.of[ITEM_SKILL]);
     for (ItemType item_type = 0; item_type < ITEM_COUNT; item_type++) {
         Items old = diff->old.of[item_type], new = diff->new.of[item_type];
@@ -162,4 +182,11 @@ void compare_contents(Arena *arena, Diff *diff) {
             if (item->is_listed && !item->partner)
                 add_change(arena, diff, &names, (Change){item_type, .new = item});
     }
+}
+
+Diff compare_artifacts(Arena *arena, Reader *old, Reader *new) {
+    Diff diff = {.old = list_contents(arena, old), .new = list_contents(arena, new)};
+    if (reader_ok(old) && reader_ok(new))
+        compare_contents(arena, &diff);
+    return diff;
 }

@@ -1,6 +1,6 @@
 /* Lists what an artifact holds, in the form in which it is compared. */
 #include "compiler/tools/diff/diff.h"
-#include "formats/artifact/layout.h"
+#include "compiler/tools/install/stored_library.h"
 #include "formats/artifact/vocabulary.h"
 #include "formats/base/hash.h"
 
@@ -23,6 +23,7 @@ static Item *item_at(Listing *l, ItemType item_type, uint32_t index) {
 static Item *begin_item(Listing *l, ItemType item_type, skillrt_type type, uint32_t index) {
     Item *item = item_at(l, item_type, index);
     item->id = slice_of(arena_string(l->arena, slice_of(reader_id(l->reader, type, index))));
+    item->index = index;
     item->is_listed = true;
     return item;
 }
@@ -31,6 +32,9 @@ static void list_skill(Listing *l, uint32_t index) {
     skillrt_skill skill = reader_skill(l->reader, index);
     Item *item = begin_item(l, ITEM_SKILL, SKILLRT_SKILL, index);
     item->name = skill.name_is_shared ? (Slice){0} : slice_of(skill.name);
+    Range files = covering_licences(&l->contents.licences, slice_of(skill.id));
+    for (uint32_t i = files.first; i < files.first + files.count; i++)
+        item->licence = mixed(item->licence, l->contents.licences.files.items[i].bytes);
 }
 
 static void list_file(Listing *l, uint32_t index) {
@@ -89,7 +93,7 @@ Contents list_contents(Arena *arena, Reader *reader) {
                                                                   list_edge};
     const skillrt_info *info = &reader->info;
     const uint32_t counts[ITEM_COUNT] = {info->skills, info->files, info->atoms, info->edges};
-    Listing l = {.arena = arena, .reader = reader};
+    Listing l = {arena, reader, {reader, .licences = stored_licences(arena, reader)}};
     for (ItemType item_type = 0; item_type < ITEM_COUNT; item_type++) {
         l.contents.of[item_type] =
             (Items){NEW_ARRAY(arena, Item, counts[item_type] + 1), counts[item_type]};

@@ -1,6 +1,9 @@
 #include "compiler/tools/import/batch.h"
 
 #include "formats/base/hash.h"
+#include "runtime/host/escape.h"
+
+#include <stdio.h>
 
 #define MAX_CONFLICTS_SHOWN 20
 
@@ -30,12 +33,24 @@ Standing batch_check(Batch *batch, Slice path, Slice bytes, unsigned mode) {
 }
 
 Standing batch_write(Batch *batch, Slice path, Slice bytes, unsigned mode) {
-    if (batch->status != EXIT_OK || batch->conflicts)
+    if (!batch_is_clear(batch))
         return STANDING_FAILURE;
     Standing standing = target_write(&batch->target, path, bytes, mode, batch->force);
     if (standing >= STANDING_DIFFERENT)
         fail_batch(batch);
     return standing;
+}
+
+void batch_refuse(Batch *batch, Slice path, const char *cause) {
+    buffer_format(buffer_clear(&batch->target.failure), "%s/%.*s: %s", batch->target.path,
+                  SLICE_ARGS(path), cause);
+    add_conflict(batch, true);
+}
+
+bool batch_remove(Batch *batch, Slice path) {
+    if (batch_is_clear(batch) && !target_remove(&batch->target, path))
+        fail_batch(batch);
+    return batch_is_clear(batch);
 }
 
 ExitStatus batch_close(Batch *batch) {
@@ -45,4 +60,16 @@ ExitStatus batch_close(Batch *batch) {
     return command_error(batch->arguments, EXIT_BAD_INPUT, "%u conflict%s, so nothing is written%s",
                          batch->conflicts, batch->conflicts == 1 ? "" : "s",
                          batch->force_would_help ? "; --force replaces files that differ" : "");
+}
+
+void print_warning(const Arguments *arguments, const char *format, ...) {
+    Buffer message = {0}, line = {0};
+    va_list list;
+    va_start(list, format);
+    buffer_vformat(&message, format, list);
+    va_end(list);
+    escape_terminal(&line, buffer_slice(&message));
+    fprintf(stderr, "%s: warning: %s\n", arguments->program->name, buffer_string(&line));
+    buffer_free(&message);
+    buffer_free(&line);
 }

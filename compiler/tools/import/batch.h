@@ -23,4 +23,15 @@ Standing batch_check(Batch *batch, Slice path, Slice bytes, unsigned mode);
 Standing batch_write(Batch *batch, Slice path, Slice bytes, unsigned mode);
 ExitStatus batch_close(Batch *batch);
 
+/* Makes a conflict of a file that only --force may replace. */
+void batch_refuse(Batch *batch, Slice path, const char *cause);
+bool batch_remove(Batch *batch, Slice path);
+
+static inline bool batch_is_clear(const Batch *batch) {
+    return batch->status == EXIT_OK && !batch->conflicts;
+}
+
+/* As command_error, for what does not fail the command. */
+void print_warning(const Arguments *arguments, const char *format, ...) PRINTF_LIKE(2, 3);
+
 #endif

@@ -118,14 +118,19 @@ static bool is_plain(Slice text) {
     return true;
 }
 
-void quote_block(Buffer *out, Slice text) {
-    size_t fence = is_plain(text) ? 0 : MAX(longest_backticks(text), 2) + 1;
+void quote_fenced(Buffer *out, const char *language, Slice text) {
+    size_t fence = MAX(longest_backticks(text), 2) + 1;
     buffer_add_repeated(out, '`', fence);
-    buffer_add_string(out, fence ? "text\n" : "");
-    buffer_add(out, text);
+    buffer_format(out, "%s\n%.*s\n", language, SLICE_ARGS(text));
+    buffer_add_repeated(out, '`', fence);
     buffer_add_byte(out, '\n');
-    buffer_add_repeated(out, '`', fence);
-    buffer_add_string(out, fence ? "\n" : "");
+}
+
+void quote_block(Buffer *out, Slice text) {
+    if (is_plain(text))
+        buffer_format(out, "%.*s\n", SLICE_ARGS(text));
+    else
+        quote_fenced(out, "text", text);
 }
 
 static int append(const char *bytes, size_t size, void *out) {

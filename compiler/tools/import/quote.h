@@ -19,6 +19,7 @@ void quote_code(Buffer *out, Slice line);
 
 /* Takes what printable gave, and adds a block: fenced, unless it holds nothing like markup. */
 void quote_block(Buffer *out, Slice text);
+void quote_fenced(Buffer *out, const char *language, Slice text);
 
 /* Takes Jansson's flags for layout. */
 void quote_json(Buffer *out, const json_t *value, size_t flags);

@@ -1,13 +1,12 @@
 /* Finds the tools in a file, however it was saved: a result, a response, an array, or pages. */
 #include "compiler/support/disk.h"
 #include "compiler/syntax/encoding.h"
+#include "compiler/tools/import/batch.h"
 #include "compiler/tools/import/import.h"
 #include "formats/text/utf8.h"
-#include "runtime/host/escape.h"
 #include "runtime/host/json_tolerant.h"
 
 #include <errno.h>
-#include <stdio.h>
 
 #define MAX_LIST_SIZE (256U << 20)
 
@@ -16,9 +15,7 @@ void import_warn(const Import *import, const char *format, ...) {
     va_start(arguments, format);
     const char *message = arena_vformat(import->arena, format, arguments);
     va_end(arguments);
-    Buffer line = arena_buffer(import->arena);
-    escape_terminal(&line, slice_of(arena_format(import->arena, "%s: %s", import->path, message)));
-    fprintf(stderr, "skillc: warning: %s\n", buffer_string(&line));
+    print_warning(import->arguments, "%s: %s", import->path, message);
 }
 
 static ExitStatus refuse_syntax(const Import *import, Slice before, const char *cause) {

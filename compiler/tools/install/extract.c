@@ -1,83 +1,106 @@
 #include "compiler/tools/install/extract.h"
 
 #include "compiler/tools/import/batch.h"
-#include "runtime/host/extract.h"
+#include "compiler/tools/install/stored_library.h"
+#include "compiler/tools/package/written_paths.h"
+
+/* A file of a skill, or else a licence. */
+typedef struct {
+    const char *path;
+    const File *file;
+    Slice bytes;
+    Standing standing; /* what was there before */
+} Output;
 
 typedef struct {
-    const char *path; /* from the root */
-    uint32_t file;
-    bool is_wanted; /* not yet there, and not written for another skill */
-} Destination;
+    Arena *arena, scratch;
+    const Library *library;
+    ARRAY(Output) outputs;
+    Map paths; /* of the outputs, and of the folders that hold them */
+} Extractor;
 
-typedef ARRAY(Destination) Destinations;
-
-static void reject(Reader *reader, const char *path, const char *cause) {
-    reader->status = command_error(reader->arguments, EXIT_BAD_INPUT,
-                                   "%s: '%s' %s; nothing is written", reader->path, path, cause);
+static bool is_output(const Extractor *e, const char *path) {
+    return map_get(&e->paths, slice_of(path)) != NONE;
 }
 
-/* A slash sorts first, so that a path stands right before any that would lie under it. */
-static int compare_destinations(const void *left, const void *right) {
-    const char *a = ((const Destination *)left)->path, *b = ((const Destination *)right)->path;
-    for (; *a && *a == *b; a++)
-        b++;
-    if (*a && *b && (*a == '/' || *b == '/'))
-        return *a == '/' ? -1 : 1;
-    return (unsigned char)*a - (unsigned char)*b;
+static void add_output(Extractor *e, Output output) {
+    if (is_output(e, output.path))
+        return;
+    *map_at(e->arena, &e->paths, slice_of(output.path)) = 0;
+    for (const Entry *entry = output.file ? output.file->entry : NULL; entry; entry = entry->parent)
+        *map_at(e->arena, &e->paths, slice_of(entry->path)) = 0;
+    PUSH(e->arena, e->outputs, output);
 }
 
-/* Several skills may hold one linked file; only a forged artifact has them disagree on it. */
-static bool repeats(Reader *reader, const Destination *earlier, const Destination *later) {
-    size_t size = strlen(earlier->path);
-    if (strncmp(earlier->path, later->path, size) != 0)
-        return false;
-    skillrt_file a = reader_file(reader, earlier->file), b = reader_file(reader, later->file);
-    if (later->path[size] == '/')
-        reject(reader, earlier->path, "is both a file and a folder");
-    else if (!later->path[size] && (a.mode != b.mode || memcmp(a.sha256, b.sha256, 32) != 0))
-        reject(reader, earlier->path, "is two different files");
-    return !later->path[size];
-}
-
-static Destinations list_destinations(Arena *arena, Reader *reader, const bool *chosen) {
-    Destinations all = {0};
-    for (uint32_t i = 0; i < reader->info.files && reader_ok(reader); i++) {
-        skillrt_file file = reader_file(reader, i);
-        const char *skill_id = reader_skill(reader, file.skill).id;
-        if (!reader_ok(reader) || (chosen && !chosen[file.skill]))
-            continue;
-        Buffer path = arena_buffer(arena);
-        if (!file_add_root_path(&path, skill_id, file.path))
-            reject(reader, buffer_string(&path), "is not a path that may be written");
-        PUSH(arena, all, (Destination){.path = buffer_string(&path), .file = i});
+/* SKILL.md comes last, since a folder is no skill without it. */
+static void add_skill(Extractor *e, const Skill *skill) {
+    const Tree *tree = &e->library->tree;
+    Range licences = covering_licences(&tree->licences, slice_of(skill->path));
+    for (uint32_t i = licences.first; i < licences.first + licences.count; i++) {
+        const Licence *licence = &tree->licences.files.items[i];
+        const Entry *stored = tree_find(tree, slice_of(licence->path));
+        add_output(e,
+                   (Output){licence->path, stored ? stored->file : NULL, .bytes = licence->bytes});
     }
-    SORT(all, compare_destinations);
-    FOR_EACH (Destination, d, all)
-        d->is_wanted = reader_ok(reader) && (d == all.items || !repeats(reader, d - 1, d));
-    return all;
+    for (uint32_t i = skill->files.count; i--;)
+        add_output(e, (Output){skill->files.items[i]->path, .file = skill->files.items[i]});
 }
 
-static Standing visit(Reader *reader, Batch *batch, const Destination *destination, bool write) {
-    if (!destination->is_wanted || !reader_ok(reader))
-        return STANDING_FAILURE;
-    unsigned mode = reader_file(reader, destination->file).mode;
-    Slice bytes = reader_text(reader, SKILLRT_FILE, destination->file, SKILLRT_FULL);
-    if (!reader_ok(reader))
-        return STANDING_FAILURE;
-    return (write ? batch_write : batch_check)(batch, slice_of(destination->path), bytes, mode);
+static Standing visit(Extractor *e, Reader *reader, Batch *batch, const Output *output,
+                      bool write) {
+    arena_reset(&e->scratch);
+    const File *file = output->file;
+    Slice bytes = file ? load_file(&e->scratch, e->library, file)->bytes : output->bytes;
+    batch->status = MAX(batch->status, reader->status);
+    return (write ? batch_write : batch_check)(batch, slice_of(output->path), bytes,
+                                               file && file->entry->executable ? 0755 : 0644);
+}
+
+static void report_dead_links(Extractor *e, const Arguments *arguments, const File *stored) {
+    arena_reset(&e->scratch);
+    File *file = load_file(&e->scratch, e->library, stored);
+    parse_loose_file(&e->scratch, file);
+    WrittenPaths paths = find_written_paths(&e->scratch, &e->library->tree, file);
+    FOR_EACH (const WrittenPath, written, paths) {
+        const Entry *entry = written->target.entry;
+        if (entry && is_output(e, entry->path))
+            continue;
+        const Skill *owner = entry ? entry_skill(entry) : NULL;
+        const char *cause = entry ? "it is not extracted" : "the artifact holds no such file";
+        print_warning(arguments, "%s:%u: the link to '%.*s' is dead: %s%s%s", file->path,
+                      file_line_at(file, written->place.start), SLICE_ARGS(written->target.written),
+                      cause, owner ? "; add --only " : "", owner ? owner->path : "");
+    }
+}
+
+static void write_outputs(Extractor *e, Reader *reader, Extraction *extraction) {
+    Batch batch = {reader->arguments, {.path = extraction->folder}, .force = extraction->force};
+    FOR_EACH (Output, output, e->outputs)
+        output->standing = visit(e, reader, &batch, output, false);
+    FOR_EACH (const Output, output, e->outputs) {
+        extraction->unchanged += output->standing == STANDING_SAME;
+        if (output->standing == STANDING_SAME ||
+            visit(e, reader, &batch, output, true) != STANDING_NOTHING)
+            continue;
+        extraction->written++;
+        if (output->standing == STANDING_DIFFERENT)
+            print_warning(reader->arguments, "%s/%s differed, and is replaced", extraction->folder,
+                          output->path);
+    }
+    reader->status = batch_close(&batch);
 }
 
 bool extract_skills(Arena *arena, Reader *reader, Extraction *extraction) {
-    Destinations all = list_destinations(arena, reader, extraction->chosen);
-    Batch batch = {reader->arguments, {.path = extraction->folder}, .force = extraction->force};
-    FOR_EACH (Destination, destination, all)
-        if (visit(reader, &batch, destination, false) == STANDING_SAME) {
-            destination->is_wanted = false;
-            extraction->unchanged++;
-        }
-    FOR_EACH (const Destination, destination, all)
-        extraction->written += visit(reader, &batch, destination, true) == STANDING_NOTHING;
-    ExitStatus status = batch_close(&batch);
-    reader->status = MAX(reader->status, status);
+    Extractor e = {arena, {.escape = arena->escape}, .library = stored_library(arena, reader)};
+    if (!reader_ok(reader))
+        return false;
+    FOR_EACH (Skill *, skill, e.library->skills)
+        if (!extraction->chosen || extraction->chosen[(*skill)->index])
+            add_skill(&e, *skill);
+    write_outputs(&e, reader, extraction);
+    FOR_EACH (const Output, output, e.outputs)
+        if (reader_ok(reader) && output->file && file_is_markdown(output->file))
+            report_dead_links(&e, reader->arguments, output->file);
+    arena_free(&e.scratch);
     return reader_ok(reader);
 }

@@ -1,10 +1,9 @@
 /* Finds the links that would be dead in a package. */
-#include "compiler/model/links.h"
 #include "compiler/passes/judge/judge.h"
 #include "compiler/support/path.h"
+#include "compiler/tools/package/copy.h"
 #include "compiler/tools/package/package.h"
-
-#define WORD_ENDS " \t\n\"'`=<>(),;|"
+#include "compiler/tools/package/written_paths.h"
 
 /* A package unpacks to one folder with the skill's name, so ../NAME/file still works. */
 static bool survives_unpacking(Arena *arena, const File *file, const LinkTarget *target) {
@@ -17,54 +16,34 @@ static bool survives_unpacking(Arena *arena, const File *file, const LinkTarget 
     return stays && path && path_is_within(slice_of(path), skill->name);
 }
 
-static void judge(Worker *worker, Place place, const LinkTarget *target) {
-    if (!target->is_local || !slice_contains(target->written, SLICE("..")) ||
-        survives_unpacking(&worker->scratch, place.file, target))
+typedef struct {
+    const Library *library;
+    bool brings_in;
+} LinkCheck;
+
+static void check_links(Worker *worker, void *context, size_t index) {
+    const LinkCheck *check = context;
+    const File *file = check->library->files.items[index];
+    if (file_is_outside(file))
         return;
-    add_help(worker,
-             report(worker, CODE_LINK_OUTSIDE_SKILL, place,
-                    "'%.*s' leads out of the skill, so it would be dead in a package",
-                    SLICE_ARGS(target->written)),
-             "copy or symlink the file into the skill, or name the other skill without a link");
-}
-
-/* In code, ../ is as often about the user's project, so only a file of the library counts. */
-static bool judge_path(const Compilation *c, Worker *worker, const File *file, Slice written) {
-    if (!slice_contains(written, SLICE("../")))
-        return false;
-    LinkTarget target = resolve_path(&c->library->tree, &worker->scratch, file, written);
-    bool is_file = target.entry && target.entry->type == ENTRY_FILE;
-    if (is_file)
-        judge(worker, place_of(file, written), &target);
-    return is_file;
-}
-
-static void judge_words(const Compilation *c, Worker *worker, const File *file, Slice text) {
-    for (size_t start = 0, end = 0; start < text.size; start = ++end) {
-        while (end < text.size && !is_one_of(text.data[end], WORD_ENDS))
-            end++;
-        judge_path(c, worker, file, slice_range(text, start, end));
+    WrittenPaths paths = find_written_paths(&worker->scratch, &check->library->tree, file);
+    FOR_EACH (const WrittenPath, written, paths) {
+        const LinkTarget *target = &written->target;
+        bool can_bring = linked_file(target->entry) && file->encoding == ENCODING_UTF8;
+        if (!slice_contains(target->written, SLICE("..")) || (can_bring && check->brings_in) ||
+            survives_unpacking(&worker->scratch, file, target))
+            continue;
+        add_help(worker,
+                 report(worker, CODE_LINK_OUTSIDE_SKILL, written->place,
+                        "'%.*s' leads out of the skill, so it would be dead in a package",
+                        SLICE_ARGS(target->written)),
+                 can_bring ? "--bring-in copies the file into the package, and rewrites the link"
+                           : "link to a file of the library, or leave the link out");
     }
 }
 
 static bool is_link(const Mark *mark) {
     return mark->type == MARK_LINK || mark->type == MARK_IMAGE;
-}
-
-static void check_links(Worker *worker, void *context, size_t index) {
-    const Compilation *c = context;
-    const File *file = c->library->files.items[index];
-    if (file_is_outside(file))
-        return;
-    FOR_EACH (const Mark, mark, file->markdown.marks) {
-        Slice text = slice_trim(slice_range(file->text, mark->start, mark->end));
-        if (is_link(mark)) {
-            LinkTarget target = resolve_link(&c->library->tree, &worker->scratch, file, mark);
-            judge(worker, (Place){file, mark->start, mark->end}, &target);
-        } else if (!slice_starts_with(text, SLICE("<!--")) && !judge_path(c, worker, file, text)) {
-            judge_words(c, worker, file, text);
-        }
-    }
 }
 
 static bool is_at_link(Place place) {
@@ -101,11 +80,12 @@ static void withdraw_advice(Diagnostics *diagnostics) {
     diagnostics->list.count = kept;
 }
 
-void refuse_outward_links(Compilation *c) {
+void refuse_outward_links(Compilation *c, bool brings_in) {
     refuse_broken_links(c->diagnostics);
     withdraw_advice(c->diagnostics);
     c->library->config.severity[CODE_LINK_OUTSIDE_SKILL] = SEVERITY_ERROR;
     c->library->config.is_locked[CODE_LINK_OUTSIDE_SKILL] = true;
-    pool_run(c->run->pool, c->library->files.count, check_links, c);
+    pool_run(c->run->pool, c->library->files.count, check_links,
+             &(LinkCheck){c->library, brings_in});
     settle_diagnostics(c->run, c->library, c->diagnostics);
 }

@@ -3,6 +3,7 @@
 
 #include "compiler/support/disk.h"
 #include "compiler/support/path.h"
+#include "compiler/tools/package/copy.h"
 #include "compiler/tools/package/zip.h"
 #include "runtime/host/target.h"
 
@@ -15,11 +16,14 @@ typedef struct {
     Slice path;                   /* under the output folder */
     Slice zip;
     const char *failure;
+    bool has_licence;
+    uint32_t brought_in;
+    ARRAY(const char *) dead_links;
 } Package;
 
 typedef struct {
     Compilation *c;
-    uint32_t *left_out;
+    Packaging *packaging;
     const char *output; /* from the library's root, if it is known; may begin with ../ */
     ARRAY(Package) packages;
 } Packer;
@@ -29,24 +33,31 @@ static bool is_earlier_output(const Packer *packer, const File *file) {
            slice_ends_with(slice_of(file->path), SLICE(PACKAGE_SUFFIX));
 }
 
-static ZipEntry entry_for(Arena *arena, const Skill *skill, const File *file) {
-    const char *path = file == skill_entry_file(skill)
-                           ? ARCHIVE_ENTRY_FILE
-                           : path_relative(arena, slice_of(skill->path), slice_of(file->path));
-    return (ZipEntry){path_join(arena, skill->name, slice_of(path)), file->bytes,
-                      file->flags & FILE_EXECUTABLE ? 0755 : 0644};
+static SkillCopy copy_skill(Arena *arena, const Packer *packer, Package *package) {
+    SkillCopy copy = {arena, &packer->c->library->tree, package->skill,
+                      .folder = arena_string(arena, package->skill->name)};
+    FOR_EACH (const Skill *, member, package->members)
+        FOR_EACH (File *, file, (*member)->files)
+            if (!file_is_outside(*file) && !path_is_litter(slice_of((*file)->path)) &&
+                !is_earlier_output(packer, *file))
+                copy_add_file(&copy, *file);
+    package->has_licence = copy_add_licences(&copy);
+    if (packer->packaging->brings_in)
+        copy_mend_links(&copy);
+    return copy;
 }
 
 static void zip_package(Worker *worker, void *context, size_t index) {
     const Packer *packer = context;
     Package *package = &packer->packages.items[index];
     Arena *scratch = &worker->scratch;
+    SkillCopy copy = copy_skill(scratch, packer, package);
+    package->brought_in = copy.brought_in;
+    FOR_EACH (const char *, message, copy.dead_links)
+        PUSH(&worker->arena, package->dead_links, arena_string(&worker->arena, slice_of(*message)));
     ZipEntries entries = {0};
-    FOR_EACH (const Skill *, member, package->members)
-        FOR_EACH (File *, file, (*member)->files)
-            if (!file_is_outside(*file) && !path_is_litter(slice_of((*file)->path)) &&
-                !is_earlier_output(packer, *file))
-                PUSH(scratch, entries, entry_for(scratch, package->skill, *file));
+    FOR_EACH (const CopiedFile, file, copy.files)
+        PUSH(scratch, entries, (ZipEntry){file->path, file->bytes, file->mode});
     const char *failure = zip_write(scratch, &entries, &package->zip);
     if (failure)
         package->failure = arena_string(&worker->arena, slice_of(failure));
@@ -66,7 +77,7 @@ static void choose_packages(Packer *packer) {
         }
     for (uint32_t i = 0; i < c->library->skills.count; i++) {
         all[i].skill = c->library->skills.items[i];
-        *packer->left_out += all[i].skill->in_scope && is_faulty[i];
+        packer->packaging->left_out += all[i].skill->in_scope && is_faulty[i];
         if (all[i].skill->in_scope && !is_faulty[i])
             PUSH(c->arena, packer->packages, all[i]);
     }
@@ -115,8 +126,21 @@ static void store_packages(const Packer *packer, const char *folder) {
     target_close(&target);
 }
 
-uint32_t write_packages(Compilation *c, const char *folder, uint32_t *left_out) {
-    Packer packer = {.c = c, .left_out = left_out};
+static void sum_up(const Packer *packer) {
+    Packaging *packaging = packer->packaging;
+    FOR_EACH (const Package, package, packer->packages) {
+        packaging->written++;
+        packaging->brought_in += package->brought_in;
+        if (!package->has_licence)
+            PUSH(packer->c->arena, packaging->unlicensed, package->skill->path);
+        FOR_EACH (const char *, message, package->dead_links)
+            PUSH(packer->c->arena, packaging->dead_links, *message);
+    }
+}
+
+void write_packages(Compilation *c, Packaging *packaging) {
+    Packer packer = {.c = c, .packaging = packaging};
+    const char *folder = packaging->folder;
     const char *output = real_path(c->arena, folder);
     if (output && c->library->tree.root_path)
         packer.output =
@@ -124,10 +148,11 @@ uint32_t write_packages(Compilation *c, const char *folder, uint32_t *left_out) 
     choose_packages(&packer);
     if (!packer.packages.count) {
         run_fail(c->run, EXIT_BAD_INPUT, "every skill has errors, so there is nothing to package");
-        return 0;
+        return;
     }
     name_packages(&packer);
     pool_run(c->run->pool, packer.packages.count, zip_package, &packer);
     store_packages(&packer, folder);
-    return c->run->status == EXIT_OK ? packer.packages.count : 0;
+    if (c->run->status == EXIT_OK)
+        sum_up(&packer);
 }
