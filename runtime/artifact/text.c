@@ -3,6 +3,8 @@
 #include "formats/text/utf8.h"
 
 #include <stdlib.h>
+
+#define ZSTD_STATIC_LINKING_ONLY /* for a dictionary that is not copied */
 #include <zstd.h>
 
 /* Neighbouring atoms share a frame, and are often read close together in time. */
@@ -38,7 +40,7 @@ static bool make_decoder(Cursor *cursor) {
     if (!decoder)
         return false;
     decoder->zstd = ZSTD_createDCtx();
-    decoder->dictionary = ZSTD_createDDict(dictionary, size);
+    decoder->dictionary = ZSTD_createDDict_byReference(dictionary, size);
     if (!decoder->zstd || !decoder->dictionary) {
         decoder_free(decoder);
         return cursor_out_of_memory(cursor);
