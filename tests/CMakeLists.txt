@@ -14,6 +14,7 @@ foreach(source ${unit_sources})
   target_link_libraries(${name} PRIVATE test_support)
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
+skillc_use(container_test PRIVATE lmdb)
 
 # It starts no thread, and takes longer under the thread sanitizer than all the others together.
 if(SKILLC_SANITIZE STREQUAL thread)

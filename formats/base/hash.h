@@ -2,9 +2,11 @@
 #ifndef FORMATS_BASE_HASH_H
 #define FORMATS_BASE_HASH_H
 
-#include <stddef.h>
-#include <stdint.h>
+#include "formats/base/slice.h"
 
 uint64_t hash_bytes(const void *bytes, size_t size);
+
+/* The hash of the slices, one after another. */
+uint64_t hash_slices(const Slice *slices, size_t count);
 
 #endif

@@ -28,6 +28,8 @@ static void database_close(Database d) {
 }
 
 static void test_lmdb_finds_the_same_sections(void **state) {
+    if (MDB_VERSION_MAJOR > 0)
+        skip(); /* LMDB 1.0 reads no file of 0.9 */
     const char *path = sandbox_build(*state, CORPUS);
     Library ours = library_open(path);
     Database theirs = database_open(path, MDB_RDONLY);

@@ -1,28 +1,37 @@
-/* Writes the sections as an LMDB file, and seals that with the trailer. */
+/*
+ * Writes the sections as an LMDB file, and seals that with the trailer.
+ *
+ * What LMDB itself writes depends on its version and on the machine's page size. A tree of one
+ * leaf is simple, so it is laid out here, as a list of pieces that point at the sections.
+ */
 #include "compiler/passes/emit/emit.h"
 #include "compiler/support/disk.h"
-#include "compiler/support/heap.h"
+#include "formats/artifact/lmdb_layout.h"
 #include "formats/base/hash.h"
-#include "runtime/skillrt.h"
 
-#include <errno.h>
 #include <fcntl.h>
-#include <lmdb.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define PAGE_HEADER_SIZE 16
+#define LMDB_PAGE_SIZE ((size_t)4096)
 #define COMPARED_BLOCK_SIZE (32U << 10)
-#define MAX_PAGE_SIZE (64U << 10)
-
-_Static_assert(sizeof(size_t) == 8, "LMDB's words are native, and the format has 64-bit ones");
 
 typedef struct {
-    Artifact *artifact;
-    Slice manifest;
-    Trailer trailer;
+    const char *key;
+    uint64_t first_page;
+    uint32_t size; /* with its padding */
+} Value;
+
+typedef struct {
+    ARRAY(Slice) pieces; /* of the file, in order */
+    ARRAY(Value) values;
+    uint64_t page_count;
 } Container;
+
+/* A node takes an offset, a header, a key and a page number. */
+_Static_assert((SECTION_COUNT + 1) * (2 + sizeof(NodeHeader) + sizeof known_sections->key + 8) <=
+                   LMDB_PAGE_SIZE - sizeof(PageHeader),
+               "all keys must fit in one leaf");
 
 static size_t block_count(Slice section) {
     return (section.size + GUARD_BLOCK_SIZE - 1) / GUARD_BLOCK_SIZE;
@@ -65,90 +74,91 @@ static Slice make_manifest(Run *run, Artifact *artifact) {
     return buffer_slice(&manifest);
 }
 
-/* Filling whole pages sends every value to pages of its own, where it is aligned, and leaves no
- * byte to chance. */
-static int put(MDB_txn *transaction, MDB_dbi table, size_t page_size, const char *key, Slice bytes,
-               uint64_t *hash) {
-    size_t pages = (PAGE_HEADER_SIZE + bytes.size + page_size - 1) / page_size;
-    MDB_val name = {strlen(key), (void *)key}, value = {pages * page_size - PAGE_HEADER_SIZE, NULL};
-    int error = mdb_put(transaction, table, &name, &value, MDB_RESERVE);
-    if (error)
-        return error;
-    memcpy(value.mv_data, bytes.data, bytes.size);
-    memset((char *)value.mv_data + bytes.size, 0, value.mv_size - bytes.size);
-    if (hash)
-        *hash = hash_bytes(value.mv_data, value.mv_size);
-    return 0;
+/* Each value fills pages of its own, so that it is aligned. Returns the padding. */
+static Slice add_value(Arena *arena, Container *container, const char *key, Slice bytes) {
+    static const char zeros[LMDB_PAGE_SIZE] = {0};
+    size_t pages = (sizeof(PageHeader) + bytes.size + LMDB_PAGE_SIZE - 1) / LMDB_PAGE_SIZE;
+    Value value = {key, container->page_count,
+                   (uint32_t)(pages * LMDB_PAGE_SIZE - sizeof(PageHeader))};
+    PageHeader header = {value.first_page, .flags = LMDB_OVERFLOW, .page_count = (uint32_t)pages};
+    Slice padding = {zeros, value.size - bytes.size};
+    PUSH(arena, container->pieces,
+         (Slice){arena_copy(arena, &header, sizeof header), sizeof header});
+    PUSH(arena, container->pieces, bytes);
+    PUSH(arena, container->pieces, padding);
+    PUSH(arena, container->values, value);
+    container->page_count += pages;
+    return padding;
 }
 
-static int put_sections(Container *container, MDB_txn *transaction) {
-    Artifact *artifact = container->artifact;
-    MDB_dbi table;
-    MDB_stat shape;
-    int error = mdb_dbi_open(transaction, NULL, 0, &table);
-    if (error || (error = mdb_stat(transaction, table, &shape)))
-        return error;
-    container->trailer.page_size = shape.ms_psize;
-    error = put(transaction, table, shape.ms_psize, MANIFEST_KEY, container->manifest,
-                &container->trailer.manifest_hash);
-    for (Section section = 0; !error && section < SECTION_COUNT; section++)
-        if (artifact->sections[section].data)
-            error = put(transaction, table, shape.ms_psize, known_sections[section].key,
-                        artifact->sections[section], NULL);
-    if (error || (error = mdb_stat(transaction, table, &shape)))
-        return error;
-    return shape.ms_leaf_pages == 1 && shape.ms_branch_pages == 0 ? 0 : MDB_PAGE_FULL;
+static void fill_meta_page(char *page, uint64_t number, const Container *container) {
+    MetaPage meta = {
+        .header = {number, .flags = LMDB_META},
+        .version = LMDB_DATA_VERSION,
+        .map_size = container->page_count * LMDB_PAGE_SIZE,
+        .free = {LMDB_PAGE_SIZE, LMDB_INTEGER_KEYS, .root = UINT64_MAX},
+        .main = {.depth = 1,
+                 .leaf_pages = 1,
+                 .overflow_pages = container->page_count - TREE_PAGES,
+                 .entries = container->values.count,
+                 .root = LEAF_PAGE},
+        .last_page = container->page_count - 1,
+        .transaction = number,
+    };
+    memcpy(meta.magic, LMDB_MAGIC, sizeof meta.magic);
+    memcpy(page, &meta, sizeof meta);
 }
 
-/* LMDB stores this in the file, so it may depend on nothing but the contents. */
-static size_t map_size(const Artifact *artifact) {
-    size_t pages = SECTION_COUNT + 16;
+static int compare_keys(const void *a, const void *b) {
+    return strcmp(((const Value *)a)->key, ((const Value *)b)->key);
+}
+
+/* The offsets grow from the front in the order of the keys, and the nodes from the back. */
+static void fill_leaf(char *page, Container *container) {
+    array_sort(container->values.items, container->values.count, sizeof(Value), compare_keys);
+    PageHeader header = {LEAF_PAGE, .flags = LMDB_LEAF, .lower = sizeof header,
+                         .upper = LMDB_PAGE_SIZE};
+    FOR_EACH (const Value, value, container->values) {
+        NodeHeader node = {value->size, LMDB_OVERFLOW_NODE, (uint16_t)strlen(value->key)};
+        size_t size = sizeof node + node.key_size + sizeof value->first_page;
+        header.upper -= (uint16_t)(size + size % 2);
+        char *at = page + header.upper;
+        memcpy(at, &node, sizeof node);
+        memcpy(at + sizeof node, value->key, node.key_size);
+        memcpy(at + sizeof node + node.key_size, &value->first_page, sizeof value->first_page);
+        memcpy(page + header.lower, &header.upper, sizeof header.upper);
+        header.lower += sizeof header.upper;
+    }
+    memcpy(page, &header, sizeof header);
+}
+
+static Container lay_out(Arena *arena, Artifact *artifact, Slice manifest) {
+    Container container = {.page_count = TREE_PAGES};
+    char *tree = NEW_ARRAY(arena, char, TREE_PAGES *LMDB_PAGE_SIZE);
+    PUSH(arena, container.pieces, (Slice){tree, TREE_PAGES * LMDB_PAGE_SIZE});
+    Slice padded_manifest[] = {manifest, add_value(arena, &container, MANIFEST_KEY, manifest)};
     for (Section section = 0; section < SECTION_COUNT; section++)
-        pages += artifact->sections[section].size / MAX_PAGE_SIZE + 1;
-    return pages * MAX_PAGE_SIZE;
-}
+        if (artifact->sections[section].data)
+            add_value(arena, &container, known_sections[section].key, artifact->sections[section]);
+    fill_meta_page(tree, 0, &container);
+    fill_meta_page(tree + LMDB_PAGE_SIZE, 1, &container);
+    fill_leaf(tree + LEAF_PAGE * LMDB_PAGE_SIZE, &container);
 
-static int write_database(Container *container, const char *path) {
-    MDB_env *environment = NULL;
-    MDB_txn *transaction = NULL;
-    int error = mdb_env_create(&environment);
-    if (error)
-        return error;
-    error = mdb_env_set_mapsize(environment, map_size(container->artifact));
-    if (!error)
-        error = mdb_env_open(environment, path, MDB_NOSUBDIR | MDB_NOLOCK | MDB_NOSYNC, 0666);
-    if (!error)
-        error = mdb_txn_begin(environment, NULL, 0, &transaction);
-    if (!error && (error = put_sections(container, transaction)))
-        mdb_txn_abort(transaction);
-    if (!error)
-        error = mdb_txn_commit(transaction);
-    mdb_env_close(environment);
-    return error;
-}
-
-/* Hashes the file as it was written, and proves that a reader can find its sections. */
-static int seal(Container *container, int descriptor) {
-    Trailer *trailer = &container->trailer;
-    off_t end = lseek(descriptor, 0, SEEK_END);
-    size_t size = trailer->file_size = (size_t)end + sizeof *trailer;
-    int error = end < 0 ? errno : write_all(descriptor, (Slice){(char *)trailer, sizeof *trailer});
-    char *bytes =
-        error ? MAP_FAILED : mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE, descriptor, 0);
-    if (bytes == MAP_FAILED)
-        return error ? error : errno;
-    trailer->tree_hash = hash_bytes(bytes, (size_t)trailer->page_size * TREE_PAGES);
-    memcpy(bytes + end, trailer, sizeof *trailer);
-    trailer->file_hash = hash_bytes(bytes, size - sizeof trailer->file_hash);
-    skillrt_library *library = NULL;
-    skillrt_status status = skillrt_open_memory(bytes, size, 0, &library, NULL);
-    skillrt_close(library);
-    munmap(bytes, size);
-    if (status != SKILLRT_OK)
-        return status == SKILLRT_NO_MEMORY ? ENOMEM : MDB_INCOMPATIBLE;
-    if (lseek(descriptor, end, SEEK_SET) < 0)
-        return errno;
-    return write_all(descriptor, (Slice){(char *)trailer, sizeof *trailer});
+    Trailer *trailer = NEW(arena, Trailer);
+    *trailer = (Trailer){
+        .major = FORMAT_MAJOR,
+        .minor = FORMAT_MINOR,
+        .page_size = LMDB_PAGE_SIZE,
+        .file_size = container.page_count * LMDB_PAGE_SIZE + sizeof *trailer,
+        .tree_hash = hash_bytes(tree, TREE_PAGES * LMDB_PAGE_SIZE),
+        .manifest_hash = hash_slices(padded_manifest, COUNT_OF(padded_manifest)),
+    };
+    memcpy(trailer->magic, FORMAT_MAGIC, sizeof trailer->magic);
+    PUSH(arena, container.pieces, (Slice){(char *)trailer, offsetof(Trailer, file_hash)});
+    trailer->file_hash = hash_slices(container.pieces.items, container.pieces.count);
+    container.pieces.items[container.pieces.count - 1].size = sizeof *trailer;
+    artifact->size = trailer->file_size;
+    return container;
 }
 
 static bool sections_fit(Run *run, Artifact *artifact) {
@@ -200,19 +210,13 @@ static int publish(const Run *run, Replacement *output, int error) {
 void write_artifact(Run *run, Artifact *artifact) {
     if (!sections_fit(run, artifact))
         return;
-    heap_release_freed();
     hash_blocks(run, artifact);
-    Container container = {
-        artifact, make_manifest(run, artifact), {.major = FORMAT_MAJOR, .minor = FORMAT_MINOR}};
-    memcpy(container.trailer.magic, FORMAT_MAGIC, sizeof container.trailer.magic);
+    Container container = lay_out(run->arena, artifact, make_manifest(run, artifact));
     Replacement output;
     int error = replacement_begin(run->arena, &output, run->options.output, 0666);
-    if (!error)
-        error = write_database(&container, output.temporary_path);
-    if (!error)
-        error = seal(&container, output.descriptor);
+    for (uint32_t i = 0; !error && i < container.pieces.count; i++)
+        error = write_all(output.descriptor, container.pieces.items[i]);
     error = publish(run, &output, error);
     if (error)
-        run_fail(run, EXIT_IO, "cannot write %s: %s", run->options.output, mdb_strerror(error));
-    artifact->size = container.trailer.file_size;
+        run_fail(run, EXIT_IO, "cannot write %s: %s", run->options.output, strerror(error));
 }
