@@ -1,8 +1,7 @@
 #include "formats/artifact/ids.h"
 
+#include "formats/text/unicode.h"
 #include "formats/text/utf8.h"
-
-#include <utf8proc.h>
 
 IdParts id_split(Slice id) {
     IdParts parts = {0};
@@ -56,32 +55,19 @@ void id_add_fragment(Buffer *out, Slice name, Slice heading, unsigned part) {
 
 /* Letters, marks, numbers and connectors: utf8proc numbers them consecutively. */
 static bool stays_in_slug(int32_t code) {
-    utf8proc_category_t category = utf8proc_category(code);
+    utf8proc_category_t category = unicode_category(code);
     return category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_PC &&
            category != UTF8PROC_CATEGORY_NO;
 }
 
-/* Each byte is written, and only those that belong are kept: headings defeat a guessed branch. */
-static size_t add_ascii_slug(Buffer *out, Slice text) {
-    char slug[64];
-    size_t at = 0, size = 0;
-    for (; at < MIN(text.size, sizeof slug) && is_ascii(text.data[at]); at++) {
-        char c = text.data[at];
-        slug[size] = (char)(c == ' ' ? '-' : ascii_lower(c));
-        size += (size_t)ascii_is_alnum(c) | is_one_of(c, " -_");
-    }
-    buffer_append(out, slug, size);
-    return at;
-}
-
 void slug_add(Buffer *out, Slice heading) {
     for (size_t at = 0; at < heading.size;) {
-        if (is_ascii(heading.data[at])) {
-            at += add_ascii_slug(out, slice_from(heading, at));
-            continue;
-        }
         int32_t code = utf8_next(heading, &at);
-        if (code >= 0 && stays_in_slug(code))
+        if (code == ' ' || code == '-')
+            buffer_add_byte(out, '-');
+        else if (code < 0x80 && (ascii_is_alnum((char)code) || code == '_'))
+            buffer_add_byte(out, ascii_lower((char)code));
+        else if (code >= 0x80 && stays_in_slug(code))
             utf8_add(out, utf8proc_tolower(code));
     }
 }

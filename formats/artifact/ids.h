@@ -19,7 +19,7 @@ void id_add_file(Buffer *out, Slice skill, Slice file);
 /* Adds a fragment without its `#`: `name`, or else the heading's slug; then ~part from 2 on. */
 void id_add_fragment(Buffer *out, Slice name, Slice heading, unsigned part);
 
-/* Adds the anchor that GitHub gives the first heading with this plain text. */
+/* Adds the slug of a heading's plain text. Readers work it out too, so it never changes. */
 void slug_add(Buffer *out, Slice heading);
 
 /* Adds `text` with each %XX decoded. */

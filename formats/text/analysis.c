@@ -13,10 +13,10 @@
 
 #include "formats/base/hash.h"
 #include "formats/text/stem.h"
+#include "formats/text/unicode.h"
 #include "formats/text/utf8.h"
 
 #include <stdlib.h>
-#include <utf8proc.h>
 
 enum {
     MAX_WORD = MAX_STEMMED_SIZE, /* bytes of a folded word that count */
@@ -70,8 +70,12 @@ static bool within(int32_t point, int32_t first, int32_t last) {
     return point >= first && point <= last;
 }
 
+static bool is_han(int32_t point) {
+    return within(point, 0x3400, 0x9FFF) || within(point, 0x20000, 0x323AF);
+}
+
 static CharacterClass classify(int32_t point) {
-    if (within(point, 0x3400, 0x9FFF) || within(point, 0x20000, 0x323AF))
+    if (is_han(point))
         return CHARACTER_HAN;
     if (point == 0x3001 || point == 0x3002 || (point < 0x80 && is_one_of((char)point, ",;!?")))
         return CHARACTER_PAUSE;
@@ -110,10 +114,11 @@ static void add_folded_point(Character *character, int32_t point) {
             character->points[character->count++] = parts[i];
 }
 
-/* A byte that is not UTF-8 reads as a space. */
+/* A byte that is not UTF-8 reads as a space, and so does a character that is too new. */
 static int32_t next_point(Slice text, size_t *at) {
     int32_t point = utf8_next(text, at);
-    return point < 0 ? ' ' : point;
+    return point >= 0 && (is_han(point) || unicode_category(point) != UTF8PROC_CATEGORY_CN) ? point
+                                                                                            : ' ';
 }
 
 /* Past the end of the text, an empty gap. */

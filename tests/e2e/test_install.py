@@ -89,7 +89,7 @@ def test_a_library_exports_its_header_and_nothing_else(prefix, name, table):
 
 
 def test_the_shared_library_is_small(prefix):
-    assert (library_folder(prefix) / "libskillrt.so").stat().st_size < 150_000
+    assert (library_folder(prefix) / "libskillrt.so").stat().st_size < 256 * 1024
 
 
 def test_skillq_loads_only_the_c_library():
@@ -98,7 +98,9 @@ def test_skillq_loads_only_the_c_library():
 
 
 def test_skillq_is_position_independent_and_hardened():
-    report = run("readelf", "--wide", "--dynamic", "--segments", "--dyn-syms", BIN / "skillq").stdout
+    report = run(
+        "readelf", "--wide", "--dynamic", "--segments", "--dyn-syms", BIN / "skillq"
+    ).stdout
     assert re.search(r"FLAGS_1.* NOW PIE", report) and "GNU_RELRO" in report
     assert re.search(r"GNU_STACK.* RW ", report)
     # The archives that skillq links may bring these checks too, so ask a file that has only ours.

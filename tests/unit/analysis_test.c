@@ -1,5 +1,8 @@
 /* Text analysis: which spellings meet in one term, and which stay apart. */
+#include "formats/artifact/ids.h"
+#include "formats/base/hash.h"
 #include "formats/text/analysis.h"
+#include "formats/text/utf8.h"
 #include "tests/support/testing.h"
 
 #include <stdio.h>
@@ -137,6 +140,31 @@ static void any_bytes_give_the_same_terms_with_any_cache(void **state) {
     analyzer_free(forgetful);
 }
 
+static void add_to_digest(void *context, const Token *token) {
+    uint64_t *digest = context;
+    *digest = *digest * 31 + token->term + token->kind + token->opens_clause;
+}
+
+/* The digests are those of the first release, with Unicode 15.0. Should a later Unicode change an
+ * old character, this fails, and formats/text/unicode.c must undo the change. */
+static void every_character_reads_as_in_unicode_15(void **state) {
+    Buffer text = {0}, slug = {0};
+    for (int32_t code = 1; code < 0xE1000; code = code == 0x3FFFF ? 0xE0000 : code + 1) {
+        utf8_add(&text, code);
+        buffer_add_string(&text, " a");
+        utf8_add(&text, code);
+        buffer_add_string(&text, "b ");
+    }
+    uint64_t terms = 0;
+    analyze(*state, buffer_slice(&text), add_to_digest, &terms);
+    slug_add(&slug, buffer_slice(&text));
+    uint64_t slugs = hash_bytes(slug.data, slug.size);
+    buffer_free(&text);
+    buffer_free(&slug);
+    assert_int_equal(terms, UINT64_C(0xe0d6e2ff6f817080));
+    assert_int_equal(slugs, UINT64_C(0xc0f4242969b59b4a));
+}
+
 static int set_up(void **state) {
     *state = analyzer_new(12);
     return *state ? 0 : -1;
@@ -156,6 +184,7 @@ int main(void) {
         cmocka_unit_test(keeps_different_words_apart),
         cmocka_unit_test(where_a_text_stands_changes_no_term),
         cmocka_unit_test(any_bytes_give_the_same_terms_with_any_cache),
+        cmocka_unit_test(every_character_reads_as_in_unicode_15),
     };
     return cmocka_run_group_tests(tests, set_up, tear_down);
 }
