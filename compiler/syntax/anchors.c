@@ -5,12 +5,42 @@
 
 #include <utf8proc.h>
 
+#define CAPITAL_DOTTED_I 0x130
+
+/* The one capital whose lower case is two code points keeps its dot. */
+static void add_lower_case(Buffer *out, int32_t code) {
+    utf8_add(out, utf8proc_tolower(code));
+    if (code == CAPITAL_DOTTED_I)
+        utf8_add(out, 0x307);
+}
+
+/* Circled and squared letters, which Unicode calls both symbols and alphabetic. */
+static bool is_enclosed_letter(int32_t code) {
+    return (code >= 0x24B6 && code <= 0x24E9) || (code >= 0x1F130 && code <= 0x1F149) ||
+           (code >= 0x1F150 && code <= 0x1F169) || (code >= 0x1F170 && code <= 0x1F189);
+}
+
+/* The format's slug is fixed, and misses these few characters. */
+void anchor_add(Buffer *out, Slice heading) {
+    size_t done = 0;
+    for (size_t at = 0; at < heading.size;) {
+        size_t start = at;
+        int32_t code = utf8_next(heading, &at);
+        if (code != CAPITAL_DOTTED_I && !is_enclosed_letter(code))
+            continue;
+        slug_add(out, slice_range(heading, done, start));
+        add_lower_case(out, code);
+        done = at;
+    }
+    slug_add(out, slice_from(heading, done));
+}
+
 Slice *heading_anchors(Arena *arena, const Markdown *markdown) {
     Slice *anchors = NEW_ARRAY(arena, Slice, markdown->headings.count);
     Map used = {0}; /* to the last number tried */
     for (uint32_t i = 0; i < markdown->headings.count; i++) {
         Buffer slug = arena_buffer(arena);
-        slug_add(&slug, markdown->headings.items[i].title);
+        anchor_add(&slug, markdown->headings.items[i].title);
         Slice base = anchors[i] = buffer_slice(&slug);
         while (map_get(&used, anchors[i]) != NONE)
             anchors[i] = slice_of(
@@ -50,9 +80,7 @@ Map markdown_anchors(Arena *arena, const Markdown *markdown) {
 
 Slice anchor_folded(Arena *arena, Slice fragment) {
     Buffer folded = arena_buffer(arena);
-    for (size_t at = 0; at < fragment.size;) {
-        int32_t code = utf8_next(fragment, &at);
-        utf8_add(&folded, code < 0 ? REPLACEMENT_CHARACTER : utf8proc_tolower(code));
-    }
+    for (size_t at = 0; at < fragment.size;)
+        add_lower_case(&folded, utf8_next(fragment, &at));
     return buffer_slice(&folded);
 }

@@ -2,8 +2,11 @@
 #ifndef COMPILER_SYNTAX_ANCHORS_H
 #define COMPILER_SYNTAX_ANCHORS_H
 
-#include "compiler/syntax/markdown.h"
 #include "compiler/support/map.h"
+#include "compiler/syntax/markdown.h"
+
+/* Adds the anchor that GitHub gives the first heading with this plain text. */
+void anchor_add(Buffer *out, Slice heading);
 
 /* GitHub's anchor for each of the file's headings, in their order. */
 Slice *heading_anchors(Arena *arena, const Markdown *markdown);
