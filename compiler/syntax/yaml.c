@@ -20,13 +20,13 @@ typedef struct {
     YamlNode *key; /* of a map, while it waits for its value */
     Map keys;      /* to indexes in `children` */
     ARRAY(YamlNode *) children;
-    uint32_t nodes_before, height;
-    const char *anchor;
+    uint32_t weight_before, height;
+    Slice anchor;
 } Frame;
 
 typedef struct {
     const YamlNode *node;
-    uint32_t nodes, height;
+    uint32_t weight, height;
 } Anchored;
 
 typedef struct {
@@ -36,6 +36,8 @@ typedef struct {
     bool has_document;
     Frame frames[MAX_YAML_DEPTH];
     uint32_t depth, nodes;
+    uint32_t text_weight; /* long text counts as several nodes, but only when an alias repeats it */
+    uint32_t misread;     /* where libyaml took a character for syntax that is none, or NONE */
     Map anchor_names;
     ARRAY(Anchored) anchors;
     size_t mark_index, mark_offset; /* the last mark that was turned into bytes */
@@ -91,12 +93,23 @@ static void add_to_map(Builder *b, Frame *map, YamlNode *node) {
     *earlier = node;
 }
 
-static void attach(Builder *b, YamlNode *node, const char *anchor, uint32_t nodes,
-                   uint32_t height) {
-    if (anchor) {
-        Slice name = slice_of(arena_string(b->scratch, slice_of(anchor)));
-        *map_at(b->scratch, &b->anchor_names, name) = b->anchors.count;
-        PUSH(b->scratch, b->anchors, (Anchored){node, nodes, height});
+/* libyaml ends a name at a colon or question mark, and YAML 1.2 does not. */
+static Slice name_of(Builder *b, uint32_t from, char sign, const yaml_char_t *name) {
+    if (!name)
+        return (Slice){0};
+    Slice text = slice_range(b->draft->original, 0, b->draft->start + b->draft->text.size);
+    size_t start = from + slice_find_byte(slice_from(text, from), sign) + 1;
+    size_t end = start + strlen((const char *)name);
+    if (end + 1 < text.size && is_one_of(text.data[end], ":?") &&
+        !ascii_is_space(text.data[end + 1]))
+        b->misread = (uint32_t)end;
+    return slice_range(text, start, end);
+}
+
+static void attach(Builder *b, YamlNode *node, Slice anchor, uint32_t weight, uint32_t height) {
+    if (anchor.size) {
+        *map_at(b->scratch, &b->anchor_names, anchor) = b->anchors.count;
+        PUSH(b->scratch, b->anchors, (Anchored){node, weight, height});
     }
     if (b->depth == 0) {
         b->yaml.root = node;
@@ -136,14 +149,20 @@ static void add_scalar(Builder *b, const yaml_event_t *event) {
     Buffer text = arena_buffer(b->scratch);
     utf8_add_repaired(&text, value);
     yaml_restore_line_breaks(text.data, text.size);
+    /* In `{ ?a: b }` the key is "?a", but libyaml takes the `?` for a sign that a key follows. */
+    const char *written = b->draft->original.data + node->start;
+    if (node->start > b->draft->start && node->end > node->start && written[-1] == '?')
+        b->misread = node->start - 1;
+    if (node->plain && text.size && written[0] == '?')
+        text.data[0] = '?';
     node->text = (Slice){arena_string(b->arena, buffer_slice(&text)), text.size};
-    attach(b, node, (const char *)event->data.scalar.anchor, 1, 0);
+    attach(b, node, name_of(b, node->start, '&', event->data.scalar.anchor), 1, 0);
 }
 
 /* The copy shares its children. Counting them keeps a later walk of the tree bounded. */
 static void add_alias(Builder *b, const yaml_event_t *event) {
     uint32_t start = offset_of(b, event->start_mark);
-    uint32_t index = map_get(&b->anchor_names, slice_of((const char *)event->data.alias.anchor));
+    uint32_t index = map_get(&b->anchor_names, name_of(b, start, '*', event->data.alias.anchor));
     if (index == NONE) {
         fail(b, start, "a value that begins with '*' must name an earlier anchor");
         return;
@@ -153,15 +172,15 @@ static void add_alias(Builder *b, const yaml_event_t *event) {
     node->start = start;
     node->end = offset_of(b, event->end_mark);
     node->key = node->next = NULL;
-    count_nodes(b, start, anchored.nodes + (uint32_t)(node->text.size / 64), anchored.height);
-    attach(b, node, NULL, anchored.nodes, anchored.height);
+    count_nodes(b, start, anchored.weight + (uint32_t)(node->text.size / 64), anchored.height);
+    attach(b, node, (Slice){0}, anchored.weight, anchored.height);
 }
 
 static void open_collection(Builder *b, YamlType type, const yaml_event_t *event,
                             const yaml_char_t *anchor) {
-    Frame frame = {.nodes_before = b->nodes, .height = 1};
+    Frame frame = {.weight_before = b->nodes + b->text_weight, .height = 1};
     frame.node = new_node(b, type, event);
-    frame.anchor = anchor ? arena_string(b->scratch, slice_of((const char *)anchor)) : NULL;
+    frame.anchor = name_of(b, frame.node->start, '&', anchor);
     if (!b->yaml.error)
         b->frames[b->depth++] = frame;
 }
@@ -175,9 +194,10 @@ static void close_collection(Builder *b, const yaml_event_t *event) {
         link = &(*child)->next;
         text += (*child)->text.size + ((*child)->key ? (*child)->key->text.size : 0);
     }
-    b->nodes += (uint32_t)(text / 64); /* long text weighs more when an alias repeats it */
+    b->text_weight += (uint32_t)(text / 64);
     frame->node->end = offset_of(b, event->end_mark);
-    attach(b, frame->node, frame->anchor, b->nodes - frame->nodes_before, frame->height);
+    attach(b, frame->node, frame->anchor, b->nodes + b->text_weight - frame->weight_before,
+           frame->height);
 }
 
 static void take_event(Builder *b, const yaml_event_t *event) {
@@ -225,7 +245,7 @@ static uint32_t build(Builder *b) {
     yaml_parser_set_input_string(&parser, (const unsigned char *)b->draft->text.data,
                                  b->draft->text.size);
     uint32_t cause = NONE;
-    for (bool ended = false; !ended && !b->yaml.error;) {
+    for (bool ended = false; !ended && !b->yaml.error && b->misread == NONE;) {
         yaml_event_t event;
         if (!yaml_parser_parse(&parser, &event)) {
             cause = take_error(b, &parser);
@@ -239,17 +259,29 @@ static uint32_t build(Builder *b) {
     return MIN(cause, b->yaml.error_at);
 }
 
+/* Whether the draft has changed, and is worth another parse. */
+static bool repair(Builder *b, YamlDraft *draft, uint32_t cause) {
+    if (b->misread != NONE)
+        yaml_draft_hide(draft, b->misread);
+    else if (!b->yaml.error || b->yaml.over_limit ||
+             !yaml_draft_repair(b->scratch, draft, cause, b->yaml.error_at))
+        return false;
+    if (draft->repairs <= MAX_YAML_REPAIRS)
+        return true;
+    b->yaml.error = "it has more than " LIMIT(MAX_YAML_REPAIRS) " values that need quotes";
+    b->yaml.error_at = b->misread != NONE ? b->misread : cause;
+    b->yaml.over_limit = true;
+    return false;
+}
+
 Yaml yaml_read(Arena *arena, Arena *scratch, Slice text, uint32_t start, uint32_t end) {
     if (end - start > MAX_YAML_SIZE)
         return (Yaml){.error = "it is larger than 256 KiB", .error_at = start, .over_limit = true};
     YamlDraft draft = yaml_draft_new(scratch, text, start, end);
     Builder b;
-    uint32_t cause;
-    do {
-        b = (Builder){arena, scratch, .draft = &draft};
-        cause = build(&b);
-    } while (b.yaml.error && !b.yaml.over_limit &&
-             yaml_draft_repair(scratch, &draft, cause, b.yaml.error_at));
+    do
+        b = (Builder){arena, scratch, .draft = &draft, .misread = NONE};
+    while (repair(&b, &draft, build(&b)));
     FOR_EACH (const YamlSlip, slip, draft.slips)
         PUSH(arena, b.yaml.slips, *slip);
     if (b.yaml.error)

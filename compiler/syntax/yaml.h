@@ -7,6 +7,7 @@
 #define MAX_YAML_SIZE (256U << 10)
 #define MAX_YAML_DEPTH 32
 #define MAX_YAML_NODES 20000 /* with aliases expanded */
+#define MAX_YAML_REPAIRS 32  /* each costs another parse */
 
 typedef enum {
     YAML_SCALAR,
@@ -47,6 +48,16 @@ typedef struct {
 
 /* Parses bytes [start, end) of normalised text. */
 Yaml yaml_read(Arena *arena, Arena *scratch, Slice text, uint32_t start, uint32_t end);
+
+/* A value that YAML rejects, less any quotes that were meant to enclose it: `'It's late'` loses
+ * them, and `"This" or "that"` does not. Its lines are not folded. */
+Slice yaml_meant_text(Arena *arena, Slice written);
+
+/* Whether it opens a quote or bracket that it never closes. */
+bool yaml_is_left_open(Slice written);
+
+/* The text in quotes of the kind that needs the fewest escapes. Its lines stay as they are. */
+Slice yaml_quote(Arena *arena, Slice text);
 
 /* Each takes NULL, or a node of another type, and gives NULL, "" or false for it. */
 const YamlNode *yaml_child(const YamlNode *map, const char *key);

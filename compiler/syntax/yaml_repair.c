@@ -1,10 +1,7 @@
 #include "compiler/syntax/yaml_repair.h"
 
 #include "compiler/syntax/markdown.h"
-#include "compiler/syntax/yaml_quoting.h"
 #include "formats/text/utf8.h"
-
-#define MAX_REPAIRS 32
 
 /* Quotes */
 
@@ -176,6 +173,7 @@ static bool requote(Arena *arena, YamlDraft *draft, uint32_t fault) {
             if (slip->type == YAML_REQUOTED && slip->start == draft->start + start)
                 return false;
         memset(draft->bytes + start, 'x', value.size);
+        draft->repairs++;
         Slice key = {draft->original.data + draft->start + offset_in(draft, lead.data),
                      lead.size - 1};
         PUSH(arena, draft->slips,
@@ -276,13 +274,16 @@ YamlDraft yaml_draft_new(Arena *arena, Slice text, uint32_t start, uint32_t end)
 }
 
 bool yaml_draft_repair(Arena *arena, YamlDraft *draft, uint32_t cause, uint32_t error_at) {
-    if (draft->slips.count >= MAX_REPAIRS)
-        return false;
     cause -= draft->start;
     error_at -= draft->start;
     if (is_tab_in_indent(draft->text, error_at) && untab(arena, draft))
         return true;
     return requote(arena, draft, cause) || requote(arena, draft, error_at);
+}
+
+void yaml_draft_hide(YamlDraft *draft, uint32_t at) {
+    draft->bytes[at - draft->start] = 'x';
+    draft->repairs++;
 }
 
 Slice yaml_requoted_value(Arena *arena, const YamlDraft *draft, const YamlSlip *slip) {

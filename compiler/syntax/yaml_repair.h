@@ -10,10 +10,11 @@
 #include "compiler/syntax/yaml.h"
 
 typedef struct {
-    Slice original; /* the whole file */
-    Slice text;     /* the working copy of the YAML in it */
-    char *bytes;    /* the same */
-    uint32_t start; /* where that lies in the file */
+    Slice original;   /* the whole file */
+    Slice text;       /* the working copy of the YAML in it */
+    char *bytes;      /* the same */
+    uint32_t start;   /* where that lies in the file */
+    uint32_t repairs; /* values read as text, and characters hidden */
     ARRAY(YamlSlip) slips;
 } YamlDraft;
 
@@ -25,6 +26,9 @@ void yaml_restore_line_breaks(char *value, size_t size);
 /* Takes the file offsets of where a failed construct began and where the error was seen. False if
  * there is nothing to try. */
 bool yaml_draft_repair(Arena *arena, YamlDraft *draft, uint32_t cause, uint32_t error_at);
+
+/* Overwrites a `?` or `:` that libyaml took for syntax where YAML 1.2 does not. */
+void yaml_draft_hide(YamlDraft *draft, uint32_t at);
 
 /* The value of a YAML_REQUOTED slip, its lines folded as those of a plain scalar are. */
 Slice yaml_requoted_value(Arena *arena, const YamlDraft *draft, const YamlSlip *slip);
