@@ -54,8 +54,6 @@ function(skillc_add_artifact name)
   add_custom_command(OUTPUT ${arg_OUTPUT} DEPFILE ${depfile} DEPENDS skillc::skillc ${arg_DEPENDS}
     COMMAND ${CMAKE_COMMAND} -E make_directory ${folder}
     COMMAND skillc::skillc build ${arg_SOURCE} -o ${arg_OUTPUT} ${options}
-    COMMAND ${CMAKE_COMMAND} -DDEPFILE=${depfile} -DLINKS=${private}.inputs
-            -P ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/relay_depfile.cmake
     # For make, CMake adds each depfile to this record, where a deleted file would stay for ever.
     COMMAND ${CMAKE_COMMAND} -E rm -f ${private}.dir/compiler_depend.internal
     COMMENT "Compiling skills for ${name}" VERBATIM)

@@ -37,7 +37,7 @@ set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/skillc)
 install(EXPORT skillc NAMESPACE skillc:: FILE skillc-targets.cmake DESTINATION ${package_folder})
 write_basic_package_version_file(${staged}/skillc-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES scripts/cmake/skillc-config.cmake scripts/cmake/add_artifact.cmake
-  scripts/cmake/relay_depfile.cmake ${staged}/skillc-config-version.cmake
+  ${staged}/skillc-config-version.cmake
   DESTINATION ${package_folder})
 
 file(RELATIVE_PATH prefix_from_pkgconfig ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_PREFIX})

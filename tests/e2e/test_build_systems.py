@@ -76,20 +76,30 @@ def test_ninja_goes_no_further_when_the_artifact_is_unchanged(tmp_path):
 
 
 @either_tool
-def test_names_that_make_cannot_spell_stay_names(tmp_path, tool):
-    built = project(tmp_path, tool)
+@pytest.mark.parametrize(("source", "output"), [("skills", "out.skb"), (".", "out.skb")])
+def test_any_name_rebuilds_once(tmp_path, tool, source, output):
+    built = project(tmp_path, tool, source, output)
     names = ["a=b", "a;touch run", "50%", "a|b", "a\\b", "a\nb", "a\tb", "end:", "it's &"]
-    built.write({f"alpha/assets/{name}": "" for name in names})
-    assert built.builds()
-    if tool == "make":  # ninja cannot name these files at all, and so always builds
-        assert not built.builds()
+    names += ["x'out.skb", '"<*?>^`', "[a]", "o'folder/file"]
+    built.write({f"alpha/assets/{name}": "" for name in [*names, "a"]})
+    built.write({"o'clock/gamma/SKILL.md": skill("gamma")})
+    built.rebuilds_once()
     for name in names:
         built.touch(f"alpha/assets/{name}")
         assert built.builds(), name
-        built.remove(f"alpha/assets/{name}")
-        assert built.builds(), name
     assert not built.builds()
+    for name in "end:", "o'folder/file":
+        built.remove(f"alpha/assets/{name}")
+        built.rebuilds_once()
+    assert built.skills() == ["alpha", "beta", "o'clock/gamma"]
     assert not (tmp_path / "run").exists()
+
+
+def test_an_output_that_ninja_cannot_name_is_warned_of(tmp_path):
+    write_tree(tmp_path, LIBRARY)
+    for output, is_odd in ("it's.skb", True), ("a b#$.skb", False):
+        result = skillc("build", ".", "-o", output, "-MF", "out.d", cwd=tmp_path)
+        assert ("ninja cannot read" in result.stderr) == is_odd
 
 
 @either_tool

@@ -1,15 +1,28 @@
-/* Tells make and ninja what an artifact was made from. */
+/*
+ * Tells make and ninja what an artifact was made from.
+ *
+ * Each of them, and CMake, has characters that it cannot read in a depfile. All follow symlinks,
+ * so a path with such a character is reached through one, in a folder beside the depfile.
+ */
 #include "compiler/passes/emit/emit.h"
 #include "compiler/support/disk.h"
 #include "compiler/support/path.h"
+#include "formats/base/hash.h"
 
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
 #include <sys/stat.h>
+#include <unistd.h>
+
+#define NOT_FOR_NINJA "\"&'*;<>?\\^`|\x7F"
 
 typedef struct {
     Run *run;
     const Library *library;
-    Slice here;                   /* paths are relative to this, as the tree's was; or empty */
-    const char *output, *depfile; /* absolute */
+    Slice here; /* paths are relative to this, as the tree's was; or empty */
+    const char *output, *depfile, *links; /* absolute */
+    int error;
     Buffer rule, phony_rules;
 } Depfile;
 
@@ -22,8 +35,16 @@ static bool cannot_be_spelled(Slice path, size_t i) {
            (i + 1 == path.size && is_one_of(c, ")&: ")) || names_special_target;
 }
 
-/* For such a byte stands `?`. make then finds the file as a wildcard; ninja takes it for missing,
- * and builds too often rather than too seldom. */
+/* Up to the end of the last component that some tool misreads; empty if there is none. */
+static Slice odd_part(Slice path) {
+    for (size_t i = path.size; i-- > 0;)
+        if (cannot_be_spelled(path, i) || is_one_of(path.data[i], NOT_FOR_NINJA "#$:[") ||
+            slice_starts_with(slice_from(path, i), SLICE(")/"))) /* CMake drops a last `/.` */
+            return slice_range(path, 0, i + slice_find_byte(slice_from(path, i), '/'));
+    return SLICE("");
+}
+
+/* Where no symlink can help, make finds the file by a wildcard. */
 static void add_path(Buffer *out, Slice path) {
     for (size_t i = 0; i < path.size; i++) {
         char c = path.data[i];
@@ -35,14 +56,61 @@ static void add_path(Buffer *out, Slice path) {
     }
 }
 
+/* Writing even the same text again would change the time of its folder, which may be an input. */
+static int update_file(Arena *arena, const char *path, Slice text) {
+    struct stat status;
+    Slice old;
+    if (stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
+        read_file(arena, path, text.size, &old) == 0 && slice_equal(old, text))
+        return 0;
+    return replace_file(arena, path, text, 0666);
+}
+
+/* Backup tools, git and skillc itself pass over a folder with these files. */
+static int make_links_folder(Arena *arena, const char *path) {
+    static const char *const marks[][2] = {
+        {"CACHEDIR.TAG", "Signature: 8a477f597d28d172789f06886806bc55\n"}, {".gitignore", "*\n"}};
+    if (mkdir(path, 0777) != 0)
+        return errno == EEXIST ? 0 : errno;
+    int error = 0;
+    for (size_t i = 0; !error && i < COUNT_OF(marks); i++)
+        error = replace_file(arena, path_join(arena, slice_of(path), slice_of(marks[i][0])),
+                             slice_of(marks[i][1]), 0666);
+    return error;
+}
+
+static const char *spelled(const Depfile *depfile, const char *absolute) {
+    Arena *scratch = &depfile->run->worker->scratch;
+    return depfile->here.size ? path_relative(scratch, depfile->here, slice_of(absolute))
+                              : absolute;
+}
+
+/* The path as it is if every tool can read it; else a way to it through a symlink. */
+static const char *plain_path(Depfile *depfile, const char *path) {
+    Arena *scratch = &depfile->run->worker->scratch;
+    Slice odd = odd_part(slice_of(path));
+    const char *links = odd.size ? spelled(depfile, depfile->links) : NULL;
+    if (!links || odd_part(slice_of(links)).size)
+        return path;
+    const char *absolute = arena_format(scratch, "/%s", path_resolve(scratch, depfile->here, odd));
+    const char *target = path_relative(scratch, slice_of(depfile->links), slice_of(absolute));
+    const char *link =
+        arena_format(scratch, "%s/%016" PRIx64, links, hash_bytes(target, strlen(target)));
+    if (!depfile->error)
+        depfile->error = make_links_folder(scratch, links);
+    if (!depfile->error && symlink(target, link) != 0 && errno != EEXIST)
+        depfile->error = errno;
+    return arena_format(scratch, "%s%s", link, path + odd.size);
+}
+
 static void add_input(Depfile *depfile, const char *absolute, bool is_folder) {
     Arena *scratch = &depfile->run->worker->scratch;
     if (strcmp(absolute, depfile->output) == 0 || strcmp(absolute, depfile->depfile) == 0)
         return;
-    const char *path =
-        depfile->here.size ? path_relative(scratch, depfile->here, slice_of(absolute)) : absolute;
+    const char *path = spelled(depfile, absolute);
     if (is_folder) /* the dot keeps a folder such as `docs` apart from a target of that name */
         path = path_join(scratch, slice_of(path), SLICE("."));
+    path = plain_path(depfile, path);
     buffer_add_string(&depfile->rule, " \\\n  ");
     add_path(&depfile->rule, slice_of(path));
     add_path(&depfile->phony_rules, slice_of(path));
@@ -95,20 +163,22 @@ static void add_inputs(Depfile *depfile) {
         add_input(depfile, *path, is_folder(*path));
 }
 
-/* Writing even the same text again would change the time of its folder, which may be an input. */
-static int update_file(Arena *arena, const char *path, Slice text) {
-    struct stat status;
-    Slice old;
-    if (stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
-        read_file(arena, path, text.size, &old) == 0 && slice_equal(old, text))
-        return 0;
-    return replace_file(arena, path, text, 0666);
-}
-
 /* A path whose folder is missing is left as it is, for the write to report. */
 static const char *absolute_or_given(Arena *arena, const char *path) {
     const char *absolute = real_path(arena, path);
     return absolute ? absolute : path;
+}
+
+/* Only the paths of the output, and of the depfile's own folder, can still be such. */
+static void warn_of_odd_paths(Buffer *rule) {
+    const char *text = buffer_string(rule);
+    for (const char *odd = text; (odd = strpbrk(odd, NOT_FOR_NINJA)); odd++)
+        if (*odd != '\\') {
+            fputs("skillc: warning: ninja cannot read the path of the output or the depfile, and "
+                  "will build at every run; keep \" & ' * ; < > ? \\ ^ ` | = % out of them\n",
+                  stderr);
+            return;
+        }
 }
 
 void write_depfile(Run *run, const Library *library) {
@@ -124,11 +194,16 @@ void write_depfile(Run *run, const Library *library) {
         .rule = arena_buffer(run->arena),
         .phony_rules = arena_buffer(run->arena),
     };
+    depfile.links = arena_format(run->arena, "%s.links", depfile.depfile);
     add_path(&depfile.rule, slice_of(options->output));
     buffer_add_byte(&depfile.rule, ':');
     add_inputs(&depfile);
     buffer_add_string(&depfile.rule, "\n\n");
     buffer_add(&depfile.rule, buffer_slice(&depfile.phony_rules));
+    if (depfile.error)
+        run_fail(run, EXIT_IO, "cannot write %s.links: %s", options->depfile,
+                 strerror(depfile.error));
+    warn_of_odd_paths(&depfile.rule);
     int error = update_file(&run->worker->scratch, options->depfile, buffer_slice(&depfile.rule));
     if (error)
         run_fail(run, EXIT_IO, "cannot write %s: %s", options->depfile, strerror(error));
