@@ -60,3 +60,90 @@ bool mark_may_leave_skill(const Mark *mark) {
     return mark->type != MARK_CODE_BLOCK && mark->type != MARK_HTML &&
            slice_contains(mark->value, SLICE("../"));
 }
+
+/* The value of an attribute in a tag, or an empty slice. */
+static Slice attribute_of(Slice tag, Slice name) {
+    for (size_t at = 1; at < tag.size; at++) {
+        if (!ascii_is_space(tag.data[at - 1]) || !slice_starts_caseless(slice_from(tag, at), name))
+            continue;
+        Slice rest = slice_trim_start(slice_from(tag, at + name.size));
+        if (!slice_starts_with(rest, SLICE("=")))
+            continue;
+        rest = slice_trim_start(slice_from(rest, 1));
+        bool is_quoted = rest.size && is_one_of(rest.data[0], "\"'");
+        size_t end = is_quoted;
+        while (end < rest.size && (is_quoted ? rest.data[end] != rest.data[0] : !ascii_is_space(rest.data[end])))
+            end++;
+        return slice_range(rest, is_quoted, end);
+    }
+    return SLICE("");
+}
+
+bool take_html_link(const File *file, Slice *html, Mark *link) {
+    while (slice_take(html, '<'), html->size) {
+        size_t size = 0;
+        while (size < html->size && ascii_is_letter(html->data[size]))
+            size++;
+        Slice name = slice_range(*html, 0, size);
+        if (slice_starts_with(*html, SLICE("!--")))
+            *html = slice_from(*html, slice_find(*html, SLICE("-->")));
+        if (!slice_is_any(name, "a img source video audio embed iframe"))
+            continue;
+        Slice value = attribute_of(slice_take(html, '>'), size == 1 ? SLICE("href") : SLICE("src"));
+        if (value.size) {
+            Place place = place_of(file, value);
+            *link = (Mark){MARK_LINK, place.start, place.end, value, place.start, place.end};
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The root may be in quotes of its own, and in JSON those have a backslash. */
+Slice take_plugin_path(Slice *text) {
+    const Slice root = SLICE("CLAUDE_PLUGIN_ROOT");
+    while (slice_take(text, '$'), text->size) {
+        Slice rest = slice_from(*text, text->data[0] == '{');
+        if (!slice_starts_with(rest, root))
+            continue;
+        size_t start = root.size;
+        while (start < rest.size && is_one_of(rest.data[start], "}\\\""))
+            start++;
+        if (start == rest.size || rest.data[start++] != '/')
+            continue;
+        size_t end = start;
+        while (end < rest.size && (unsigned char)rest.data[end] > ' ' &&
+               !is_one_of(rest.data[end], "`\"'(),;:\\#&|]"))
+            end++;
+        while (is_one_of(rest.data[end - 1], ".!?"))
+            end--;
+        if (end > start)
+            return slice_range(rest, start, end);
+    }
+    return SLICE("");
+}
+
+static const Entry *manifest_folder(const Entry *folder) {
+    for (Slice names = SLICE(MANIFEST_FOLDERS); names.size;) {
+        const Entry *found = entry_followed(entry_child(folder, slice_take(&names, ' ')));
+        if (found)
+            return found;
+    }
+    return NULL;
+}
+
+/* A manifest is optional, so short of one, each folder above that could be the root is tried. */
+LinkTarget resolve_plugin_path(const Tree *tree, Arena *arena, const Entry *user, Slice written) {
+    LinkTarget nearest = {0};
+    for (const Entry *part = user; part->parent; part = part->parent) {
+        const Entry *manifests = manifest_folder(part->parent);
+        if (!manifests && !slice_is_any(part->name, "skills commands agents hooks"))
+            continue;
+        LinkTarget target = {.is_local = true, .written = written};
+        look_from(tree, arena, slice_of(part->parent->path), &target);
+        if (target.entry || (manifests && entry_child(manifests, SLICE("plugin.json"))))
+            return target;
+        nearest = nearest.is_local ? nearest : target;
+    }
+    return nearest;
+}

@@ -22,4 +22,16 @@ LinkTarget resolve_path(const Tree *tree, Arena *arena, const File *file, Slice 
 /* Cheaply rules out most marks. */
 bool mark_may_leave_skill(const Mark *mark);
 
+/* Takes the next `href` or `src` out of a file's HTML, as a link. False at the end. */
+bool take_html_link(const File *file, Slice *html, Mark *link);
+
+/* Takes the next path behind ${CLAUDE_PLUGIN_ROOT}, without that; empty at the end. */
+Slice take_plugin_path(Slice *text);
+
+/* Such a path, as the plugin that holds `user` sees it. Not local if the tree has no such plugin. */
+LinkTarget resolve_plugin_path(const Tree *tree, Arena *arena, const Entry *user, Slice written);
+
+/* Where a host keeps the manifests of a plugin or a marketplace. */
+#define MANIFEST_FOLDERS ".claude-plugin .codex-plugin .cursor-plugin"
+
 #endif
