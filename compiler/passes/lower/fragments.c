@@ -1,5 +1,6 @@
 /* Gives each atom a fragment that is unique in its file. */
 #include "compiler/passes/lower/lower.h"
+#include "compiler/syntax/anchors.h"
 #include "formats/artifact/ids.h"
 
 #define UNNAMED "section" /* for a heading with no letter in it */
@@ -87,9 +88,12 @@ static void number_repeats(Naming *n) {
 }
 
 static Named name_by_heading(Arena *scratch, Atom *atom) {
-    Buffer slug = arena_buffer(scratch);
-    slug_add(&slug, atom->heading);
-    Named section = {atom, buffer_slice(&slug), buffer_slice(&slug), slug.size > 0, atom->parent};
+    Buffer anchor = arena_buffer(scratch), derived = arena_buffer(scratch);
+    anchor_add(&anchor, atom->heading);
+    slug_add(&derived, atom->heading);
+    Slice slug = buffer_slice(&anchor);
+    bool is_derivable = slug.size && slice_equal(slug, buffer_slice(&derived));
+    Named section = {atom, slug, slug, is_derivable, atom->parent};
     if (!slug.size)
         section.slug = section.fragment = atom->level ? SLICE(UNNAMED) : SLICE(PREAMBLE_FRAGMENT);
     return section;
