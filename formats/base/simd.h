@@ -14,7 +14,8 @@ typedef enum {
 } SimdLevel;
 
 enum {
-    SIMD_LANES = 16,     /* arrays indexed by skill are padded to a multiple of this */
+    SIMD_LANES = 16, /* arrays indexed by skill are padded to a multiple of this */
+    CACHE_LINE = 64,
     SIMD_GROUP = 4,      /* vectors have a multiple of this many dimensions */
     SIMD_QUERY_MAX = 63, /* a query's components lie within ± this, so no 16-bit sum saturates */
 };

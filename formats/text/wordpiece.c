@@ -2,10 +2,10 @@
 #include "formats/text/wordpiece.h"
 
 #include "formats/base/hash.h"
+#include "formats/text/unicode.h"
 #include "formats/text/utf8.h"
 
 #include <math.h>
-#include <utf8proc.h>
 
 #define MAX_DECOMPOSITION 4 /* code points, in canonical decomposition */
 #define CAPITAL_I_WITH_DOT 0x130
@@ -69,6 +69,8 @@ static uint32_t piece_find_longest(const WordpieceModel *model, Slice text, size
 
 typedef struct {
     const WordpieceModel *model;
+    uint32_t
+        *tokens; /* where the next one goes; if NULL, the sink takes it, unless it is unknown */
     PieceSink *sink;
     void *context;
     uint32_t tokens_left;
@@ -76,12 +78,13 @@ typedef struct {
     char word[WORDPIECE_MAX_PREFIX + 4 * WORDPIECE_MAX_WORD]; /* after room for a prefix */
 } Tokenizer;
 
-/* An unknown token counts towards the limit, but has no vector. */
 static void emit(Tokenizer *t, uint32_t id) {
     if (!t->tokens_left)
         return;
     t->tokens_left--;
-    if (id != t->model->header.unknown)
+    if (t->tokens)
+        *t->tokens++ = id;
+    else if (id != t->model->header.unknown)
         t->sink(t->context, id);
 }
 
@@ -124,7 +127,7 @@ static bool is_between(int32_t value, int32_t first, int32_t last) {
 }
 
 static bool has_category(int32_t code, utf8proc_category_t first, utf8proc_category_t last) {
-    return is_between((int32_t)utf8proc_category(code), (int32_t)first, (int32_t)last);
+    return is_between((int32_t)unicode_category(code), (int32_t)first, (int32_t)last);
 }
 
 static bool is_blank(int32_t code) {
@@ -176,7 +179,7 @@ static void take_without_accents(Tokenizer *t, int32_t code) {
     utf8proc_ssize_t count =
         utf8proc_decompose_char(code, parts, MAX_DECOMPOSITION, UTF8PROC_DECOMPOSE, NULL);
     for (utf8proc_ssize_t i = 0; i < MIN(count, MAX_DECOMPOSITION); i++)
-        if (utf8proc_category(parts[i]) != UTF8PROC_CATEGORY_MN)
+        if (unicode_category(parts[i]) != UTF8PROC_CATEGORY_MN)
             take_cased(t, parts[i]);
 }
 
@@ -187,7 +190,9 @@ static void take_character(Tokenizer *t, int32_t code) {
     bool stands_alone = (flags & WORDPIECE_SPLIT_HAN) && is_han(code);
     if (stands_alone)
         word_end(t);
-    if ((flags & WORDPIECE_STRIP_ACCENTS) && code >= 0x80)
+    if (unicode_category(code) == UTF8PROC_CATEGORY_CN)
+        word_add(t, code);
+    else if ((flags & WORDPIECE_STRIP_ACCENTS) && code >= 0x80)
         take_without_accents(t, code);
     else
         take_cased(t, code);
@@ -223,46 +228,44 @@ static Slice first_characters(Slice text, uint32_t count) {
     return slice_range(text, 0, end);
 }
 
-void wordpiece_tokenize(const WordpieceModel *model, Slice text, PieceSink *sink, void *context) {
-    Tokenizer t = {
-        .model = model, .sink = sink, .context = context, .tokens_left = model->header.max_tokens};
-    text = first_characters(text, model->header.max_characters);
-    for (size_t at = 0; at < text.size && t.tokens_left;) {
-        size_t literal = take_literal(&t, slice_from(text, at));
+static void take_text(Tokenizer *t, Slice text) {
+    text = first_characters(text, t->model->header.max_characters);
+    for (size_t at = 0; at < text.size && t->tokens_left;) {
+        size_t literal = take_literal(t, slice_from(text, at));
         at += literal;
         if (!literal) {
             int32_t code = utf8_next(text, &at);
-            take_character(&t, code < 0 ? REPLACEMENT_CHARACTER : code);
+            take_character(t, code < 0 ? REPLACEMENT_CHARACTER : code);
         }
     }
-    word_end(&t);
+    word_end(t);
 }
 
-typedef struct {
-    const WordpieceModel *model;
-    float *vector;
-} Sum;
+void wordpiece_tokenize(const WordpieceModel *model, Slice text, PieceSink *sink, void *context) {
+    Tokenizer t = {
+        .model = model, .sink = sink, .context = context, .tokens_left = model->header.max_tokens};
+    take_text(&t, text);
+}
+
+uint32_t wordpiece_split(const WordpieceModel *model, Slice text, uint32_t *tokens, uint32_t most) {
+    Tokenizer t = {.model = model, .tokens = tokens, .tokens_left = most};
+    take_text(&t, text);
+    return most - t.tokens_left;
+}
 
 static void row_add(float *restrict vector, const int8_t *restrict row, size_t count, float scale) {
-    for (size_t i = 0; i < count; i++) {
-        float term = scale * (float)row[i]; /* a statement apart, so that it is never fused */
-        vector[i] += term;
-    }
+    for (size_t i = 0; i < count; i++)
+        vector[i] += scale * (float)row[i];
 }
 
-static void sum_add(void *context, uint32_t id) {
-    const Sum *sum = context;
-    const WordpieceModel *model = sum->model;
-    Piece piece = model->pieces[id];
+void wordpiece_add_vector(const WordpieceModel *model, uint32_t id, float *sum) {
     size_t dimensions = model->header.dimensions;
-    if (piece.row < model->header.row_count)
-        row_add(sum->vector, model->rows + piece.row * dimensions, dimensions, piece.scale);
+    if (id < model->header.piece_count && model->pieces[id].row < model->header.row_count)
+        row_add(sum, model->rows + model->pieces[id].row * dimensions, dimensions,
+                model->pieces[id].scale);
 }
 
-bool wordpiece_embed(const WordpieceModel *model, Slice text, float *vector) {
-    size_t dimensions = model->header.dimensions;
-    memset(vector, 0, dimensions * sizeof *vector);
-    wordpiece_tokenize(model, text, sum_add, &(Sum){model, vector});
+bool vector_normalise(float *vector, size_t dimensions) {
     double squares = 0;
     for (size_t i = 0; i < dimensions; i++)
         squares += (double)vector[i] * vector[i];
@@ -271,4 +274,20 @@ bool wordpiece_embed(const WordpieceModel *model, Slice text, float *vector) {
     for (size_t i = 0; i < dimensions; i++)
         vector[i] = has_direction ? (float)(vector[i] / length) : 0;
     return has_direction;
+}
+
+typedef struct {
+    const WordpieceModel *model;
+    float *vector;
+} Sum;
+
+static void sum_add(void *context, uint32_t id) {
+    const Sum *sum = context;
+    wordpiece_add_vector(sum->model, id, sum->vector);
+}
+
+bool wordpiece_embed(const WordpieceModel *model, Slice text, float *vector) {
+    memset(vector, 0, model->header.dimensions * sizeof *vector);
+    wordpiece_tokenize(model, text, sum_add, &(Sum){model, vector});
+    return vector_normalise(vector, model->header.dimensions);
 }

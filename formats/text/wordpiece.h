@@ -1,5 +1,6 @@
 /*
- * A pretrained static embedding model, used in place: BERT's tokenizer and a vector for each token.
+ * BERT's tokenizer and a vector for each token, used in place. That is the whole of a static model
+ * such as Model2Vec's, and the first step of an encoder.
  * docs/format-model.md is the specification. Nothing here allocates or trusts the model's bytes.
  */
 #ifndef FORMATS_TEXT_WORDPIECE_H
@@ -60,6 +61,15 @@ typedef void PieceSink(void *context, uint32_t piece);
 
 /* Hands `sink` each known token of `text`, which may be any bytes, up to the model's limits. */
 void wordpiece_tokenize(const WordpieceModel *model, Slice text, PieceSink *sink, void *context);
+
+/* Writes the first `most` tokens of `text`, unknown ones too, and returns how many it has. */
+uint32_t wordpiece_split(const WordpieceModel *model, Slice text, uint32_t *tokens, uint32_t most);
+
+/* Adds a token's vector to header.dimensions floats; nothing, if there is no such token. */
+void wordpiece_add_vector(const WordpieceModel *model, uint32_t id, float *sum);
+
+/* Scales a vector to length 1; to zeros, and false, if it is zero or not finite. */
+bool vector_normalise(float *vector, size_t dimensions);
 
 /* Fills header.dimensions floats with a unit vector; with zeros, and false, if there is none. */
 bool wordpiece_embed(const WordpieceModel *model, Slice text, float *vector);

@@ -5,11 +5,11 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Slice rest = {(const char *)data, size}, text = slice_take(&rest, '\0');
-    ModelFiles files = {.config = {"config.json", slice_take(&rest, '\0')}};
-    files.tokenizer = (ModelFile){"tokenizer.json", slice_take(&rest, '\0')};
-    files.tensors = (ModelFile){"model.safetensors", rest};
+    ModelFile files[4] = {{"config.json", slice_take(&rest, '\0')}};
+    files[1] = (ModelFile){"tokenizer.json", slice_take(&rest, '\0')};
+    files[2] = (ModelFile){"model.safetensors", rest};
     Arena arena = {0};
-    LoadedModel loaded = model2vec_parse(&arena, &files);
+    LoadedModel loaded = model2vec_parse(&arena, files);
     WordpieceModel model;
     float vector[WORDPIECE_MAX_DIMENSIONS];
     if (!loaded.error) {

@@ -112,15 +112,25 @@ static Slice make_tensors(Recipe recipe) {
     return buffer_slice(&file);
 }
 
+enum {
+    CONFIG,
+    TOKENS,
+    TENSORS,
+};
+
+typedef struct {
+    ModelFile list[TENSORS + 2];
+} ModelFiles;
+
 static ModelFiles make_files(Recipe recipe) {
-    return (ModelFiles){{"config.json", json_text(recipe, "{'normalize':true}")},
-                        {"tokenizer.json", make_tokenizer(recipe)},
-                        {"model.safetensors", make_tensors(recipe)}};
+    return (ModelFiles){{{"config.json", json_text(recipe, "{'normalize':true}")},
+                         {"tokenizer.json", make_tokenizer(recipe)},
+                         {"model.safetensors", make_tensors(recipe)}}};
 }
 
 static LoadedModel load(Recipe recipe) {
     ModelFiles files = make_files(recipe);
-    return model2vec_parse(&arena, &files);
+    return model2vec_parse(&arena, files.list);
 }
 
 static WordpieceModel open_model(Recipe recipe) {
@@ -245,8 +255,8 @@ static void refuses_with_the_file_and_cause(void **state) {
 
 static LoadedModel load_with_last_value(Recipe recipe, const void *value) {
     ModelFiles files = make_files(recipe);
-    memcpy((char *)files.tensors.bytes.data + files.tensors.bytes.size - 4, value, 4);
-    return model2vec_parse(&arena, &files);
+    memcpy((char *)files.list[TENSORS].bytes.data + files.list[TENSORS].bytes.size - 4, value, 4);
+    return model2vec_parse(&arena, files.list);
 }
 
 static void refuses_impossible_values(void **state) {
@@ -268,9 +278,9 @@ static const char *write_file(const char *folder, const char *name, Slice bytes)
 
 static void expect_layout(Recipe recipe, const char *root, const char *config, const char *folder) {
     ModelFiles files = make_files(recipe);
-    const char *paths[] = {write_file(root, config, files.config.bytes),
-                           write_file(folder, "tokenizer.json", files.tokenizer.bytes),
-                           write_file(folder, "model.safetensors", files.tensors.bytes)};
+    const char *paths[] = {write_file(root, config, files.list[CONFIG].bytes),
+                           write_file(folder, "tokenizer.json", files.list[TOKENS].bytes),
+                           write_file(folder, "model.safetensors", files.list[TENSORS].bytes)};
     LoadedModel loaded = model2vec_load(&arena, root);
     expect_failure(model2vec_load(&arena, paths[0]), EXIT_BAD_INPUT, "not a folder");
     for (size_t i = 0; i < COUNT_OF(paths); i++)
@@ -345,9 +355,9 @@ static void damaged_files_load_or_are_refused(void **state) {
     uint64_t seed = 2;
     for (int round = 0; round < 4000; round++) {
         ModelFiles files = whole;
-        ModelFile *file = round % 2 ? &files.tensors : &files.tokenizer;
+        ModelFile *file = round % 2 ? &files.list[TENSORS] : &files.list[TOKENS];
         file->bytes = damaged_copy(file->bytes, &seed);
-        LoadedModel loaded = model2vec_parse(&arena, &files);
+        LoadedModel loaded = model2vec_parse(&arena, files.list);
         free((void *)file->bytes.data);
         assert_true(embeds_soundly(loaded.bytes) == (loaded.error == NULL));
     }

@@ -1,7 +1,9 @@
 #include "compiler/passes/embed/embed.h"
 #include "compiler/passes/embed/model2vec.h"
+#include "compiler/passes/embed/vectors.h"
 #include "compiler/support/disk.h"
 #include "compiler/support/path.h"
+#include "compiler/support/progress.h"
 
 #include <dirent.h>
 #include <stdlib.h>
@@ -20,18 +22,50 @@ static void watch_model(Run *run, const char *path, unsigned depth) {
         run_watch(run, path);
     for (int i = 0; i < count; i++) {
         if (depth)
-            watch_model(run, path_join(run->arena, slice_of(path), slice_of(items[i]->d_name)), depth - 1);
+            watch_model(run, path_join(run->arena, slice_of(path), slice_of(items[i]->d_name)),
+                        depth - 1);
         free(items[i]);
     }
     free(items);
 }
 
-void load_model(Run *run, Artifact *artifact) {
-    const char *folder = run->options.embed_model;
-    LoadedModel loaded = folder ? model2vec_load(run->arena, folder) : (LoadedModel){.bytes = SLICE("")};
+static Slice take_model(Run *run, const char *folder, LoadedModel loaded) {
     if (loaded.error)
         run_fail(run, loaded.status, "%s", loaded.error);
-    else if (folder && (folder = real_path(run->arena, folder)))
+    else if ((folder = real_path(run->arena, folder)))
         watch_model(run, folder, MODEL_FOLDER_DEPTH);
-    artifact->sections[SECTION_MODEL] = loaded.bytes;
+    return loaded.bytes;
+}
+
+void load_model(Run *run, Artifact *artifact) {
+    const char *words = run->options.embed_model, *encoder = run->options.encoder;
+    artifact->sections[SECTION_MODEL] =
+        words ? take_model(run, words, model2vec_load(run->arena, words)) : SLICE("");
+    if (encoder && run->status == EXIT_OK)
+        artifact->sections[SECTION_ENCODER] =
+            take_model(run, encoder, bert_load(run->arena, encoder));
+}
+
+typedef struct {
+    const Library *library;
+    bool shows_progress;
+    Encoder encoder;
+    SkillVectors *vectors; /* by skill */
+} EncodingJob;
+
+static void encode_one(Worker *worker, void *context, size_t index) {
+    EncodingJob *job = context;
+    if (job->shows_progress && worker->index == 0)
+        progress_count("encoding", index, job->library->skills.count);
+    job->vectors[index] = encode_skill(&job->encoder, worker, job->library->skills.items[index]);
+}
+
+void encode_skills(Run *run, const Library *library, Artifact *artifact) {
+    EncodingJob job = {.library = library, .shows_progress = run->options.show_progress};
+    if (!encoder_open(&job.encoder, artifact->sections[SECTION_ENCODER]))
+        return;
+    job.vectors = NEW_ARRAY(run->arena, SkillVectors, library->skills.count);
+    pool_run(run->pool, library->skills.count, encode_one, &job);
+    artifact->sections[SECTION_PASSAGES] =
+        link_vectors(run->arena, job.encoder.header.width, job.vectors, library->skills.count);
 }

@@ -1,116 +1,127 @@
-/* Finds and reads a model's files, and releases all but the result however loading ends. */
-#include "compiler/passes/embed/model2vec.h"
+/* Loads a static model: a tokenizer, and for each token a vector, or a row and a weight. */
+#include "compiler/passes/embed/tokenizer.h"
+#include "formats/text/utf8.h"
 
-#include "compiler/passes/embed/tables.h"
+#include <math.h>
 
-#include <errno.h>
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
+#define DEFAULT_MAX_LENGTH 512
 
-#define MAX_TENSORS_SIZE (2U << 30)
+typedef struct {
+    Loader *loader;
+    TokenTable table;
+    Tensor embeddings, weights, mapping; /* the last two have no data if absent */
+} StaticModel;
 
-static bool fail_to_read(Loader *loader, int error) {
-    loader_refuse(loader, "%s", strerror(error));
-    loader->result.status = EXIT_IO;
-    return false;
+/* The name that the sentence-transformers layout has, if only that exists. */
+static const char *either(Loader *loader, const char *usual, const char *other) {
+    return !loader_has(loader, usual) && loader_has(loader, other) ? other : usual;
 }
 
-/* Returns 0 or an errno. A file that has shrunk is left for its parser to refuse. */
-static int read_bytes(const char *path, char *bytes, size_t *size) {
-    int file = open(path, O_RDONLY | O_CLOEXEC);
-    if (file < 0)
-        return errno;
-    size_t done = 0;
-    ssize_t count = 0;
-    while (done < *size && (count = read(file, bytes + done, *size - done)) > 0)
-        done += (size_t)count;
-    int error = count < 0 ? errno : 0;
-    close(file);
-    *size = done;
-    return error;
+static int compare_lengths(const void *a, const void *b) {
+    return ORDER(*(const size_t *)a, *(const size_t *)b);
 }
 
-static bool read_file(Loader *loader, const char *path, uint32_t limit, ModelFile *file) {
-    struct stat status;
-    loader->path = path;
-    if (stat(path, &status) != 0)
-        return fail_to_read(loader, errno);
-    if (!S_ISREG(status.st_mode))
-        return loader_refuse(loader, "not a regular file");
-    if ((uint64_t)status.st_size > limit)
-        return loader_refuse(loader, "larger than the limit of %u MiB", limit >> 20);
-    size_t size = (size_t)status.st_size;
-    char *bytes = arena_allocate_raw(&loader->scratch, size);
-    int error = read_bytes(path, bytes, &size);
-    *file = (ModelFile){path, {bytes, size}};
-    return !error || fail_to_read(loader, error);
+/* In characters, rounded down. */
+static size_t median_token_length(StaticModel *m) {
+    size_t count = m->table.header.piece_count;
+    size_t *lengths = NEW_ARRAY(&m->loader->scratch, size_t, count);
+    for (size_t id = 0; id < count; id++)
+        lengths[id] = utf8_length(m->table.tokens[id].spelling);
+    array_sort(lengths, count, sizeof *lengths, compare_lengths);
+    return (lengths[(count - 1) / 2] + lengths[count / 2]) / 2;
 }
 
-/* The path of `other` in the folder if only that exists, else of `usual`. */
-static const char *either_path(Loader *loader, const char *folder, const char *usual,
-                               const char *other) {
-    const char *slash = slice_ends_with(slice_of(folder), SLICE("/")) ? "" : "/";
-    const char *first = arena_format(&loader->scratch, "%s%s%s", folder, slash, usual);
-    const char *second = arena_format(&loader->scratch, "%s%s%s", folder, slash, other);
-    return access(first, F_OK) != 0 && access(second, F_OK) == 0 ? second : first;
+static bool read_config(StaticModel *m) {
+    const json_t *config = loader_read_object(
+        m->loader, either(m->loader, "config.json", "config_sentence_transformers.json"));
+    const json_t *limit = json_object_get(config, "max_length");
+    WordpieceHeader *header = &m->table.header;
+    if (!limit)
+        header->max_tokens = DEFAULT_MAX_LENGTH;
+    else if (json_is_null(limit))
+        header->max_tokens = NONE;
+    else if (json_integer_value(limit) > 0)
+        header->max_tokens = (uint32_t)MIN(json_integer_value(limit), NONE);
+    else
+        return loader_refuse(m->loader, "max_length is neither a positive integer nor null");
+    uint64_t characters = (uint64_t)header->max_tokens * median_token_length(m);
+    header->max_characters = (uint32_t)MIN(characters, NONE);
+    return config != NULL;
 }
 
-static bool expect_folder(Loader *loader, const char *folder) {
-    struct stat status;
-    loader->path = folder;
-    if (stat(folder, &status) != 0)
-        return fail_to_read(loader, errno);
-    return S_ISDIR(status.st_mode) ||
-           loader_refuse(loader, "not a folder; name the one that holds model.safetensors");
+static bool find_per_token(StaticModel *m, const Safetensors *file, const char *name,
+                           Tensor *tensor) {
+    if (!safetensors_has(file, name))
+        return true;
+    return safetensors_get(m->loader, file, name, 1, tensor) &&
+           (tensor->rows == m->table.header.piece_count ||
+            loader_refuse(m->loader, "tensor \"%s\" has %u values for the tokenizer's %u tokens",
+                          name, tensor->rows, m->table.header.piece_count));
 }
 
-static bool load_folder(Loader *loader, const char *folder) {
-    const char *tensors =
-        either_path(loader, folder, "model.safetensors", "0_StaticEmbedding/model.safetensors");
-    const char *tokenizer =
-        either_path(loader, folder, "tokenizer.json", "0_StaticEmbedding/tokenizer.json");
-    const char *config =
-        either_path(loader, folder, "config.json", "config_sentence_transformers.json");
-    ModelFiles files = {0};
-    return expect_folder(loader, folder) &&
-           read_file(loader, tensors, MAX_TENSORS_SIZE, &files.tensors) &&
-           read_file(loader, tokenizer, MAX_MODEL_JSON_SIZE, &files.tokenizer) &&
-           read_file(loader, config, MAX_MODEL_JSON_SIZE, &files.config) &&
-           tables_build(loader, &files);
+static bool find_tensors(StaticModel *m, const Safetensors *file) {
+    const char *name = safetensors_has(file, "embeddings") ? "embeddings" : "embedding.weight";
+    if (!safetensors_has(file, name))
+        return loader_refuse(
+            m->loader, "no tensor \"embeddings\" or \"embedding.weight\": this is not a dense "
+                       "Model2Vec model; a BERT model goes with --encoder");
+    if (!safetensors_get(m->loader, file, name, 2, &m->embeddings) ||
+        !find_per_token(m, file, "weights", &m->weights) ||
+        !find_per_token(m, file, "mapping", &m->mapping))
+        return false;
+    return m->mapping.data || m->embeddings.rows == m->table.header.piece_count ||
+           loader_refuse(m->loader, "%u vectors for the tokenizer's %u tokens, and no mapping",
+                         m->embeddings.rows, m->table.header.piece_count);
 }
 
-static void load_either(Loader *loader, const char *folder, const ModelFiles *files) {
-    if (!(folder ? load_folder(loader, folder) : tables_build(loader, files)))
-        loader->result.bytes = (Slice){0};
+static bool place_token(StaticModel *m, uint32_t id, double *scale) {
+    double row = id, weight = 1;
+    if ((m->mapping.data && !tensor_read_row(m->loader, &m->mapping, id, &row)) ||
+        (m->weights.data && !tensor_read_row(m->loader, &m->weights, id, &weight)))
+        return false;
+    if (row < 0 || row >= m->embeddings.rows || row != (uint32_t)row)
+        return loader_refuse(m->loader,
+                             "the mapping sends token %u to row %g, which does not exist", id, row);
+    m->table.pieces[id].row = (uint32_t)row;
+    *scale = weight * m->table.peaks[(uint32_t)row];
+    return true;
 }
 
-static void release(Loader *loader, jmp_buf *escape) {
-    loader->arena->escape = loader->scratch.escape = escape;
-    json_decref(loader->documents);
-    arena_free(&loader->scratch);
-}
-
-/* Catches a lack of memory on its way out, to release the JSON first. */
-static LoadedModel load(Loader *loader, const char *folder, const ModelFiles *files) {
-    jmp_buf escape, *outer = loader->arena->escape;
-    loader->arena->escape = loader->scratch.escape = &escape;
-    if (setjmp(escape)) {
-        release(loader, outer);
-        arena_exhausted(loader->arena);
+/* Only directions matter, so the largest scale is made 1 and no sum can overflow. */
+static bool place_tokens(StaticModel *m) {
+    uint32_t count = m->table.header.piece_count;
+    double *scales = NEW_ARRAY(&m->loader->scratch, double, count);
+    double largest = 0;
+    for (uint32_t id = 0; id < count; id++) {
+        if (!place_token(m, id, &scales[id]))
+            return false;
+        largest = MAX(largest, fabs(scales[id]));
     }
-    loader->documents = json_array();
-    if (!loader->documents)
-        arena_exhausted(&loader->scratch);
-    load_either(loader, folder, files);
-    release(loader, outer);
-    return loader->result;
+    if (largest == 0)
+        return loader_refuse(m->loader, "every vector is zero");
+    for (uint32_t id = 0; id < count; id++)
+        m->table.pieces[id].scale = (float)(scales[id] / largest);
+    return true;
+}
+
+static bool load(Loader *loader) {
+    StaticModel m = {.loader = loader};
+    Safetensors file;
+    const char *tensors =
+        either(loader, "model.safetensors", "0_StaticEmbedding/model.safetensors");
+    const char *tokenizer = either(loader, "tokenizer.json", "0_StaticEmbedding/tokenizer.json");
+    if (!safetensors_open(loader, tensors, &file) || !tokenizer_read(loader, tokenizer, &m.table) ||
+        !read_config(&m))
+        return false;
+    loader->path = file.path;
+    return find_tensors(&m, &file) && tokenizer_write(loader, &m.table, &m.embeddings, 0) &&
+           place_tokens(&m);
 }
 
 LoadedModel model2vec_load(Arena *arena, const char *folder) {
-    return load(&(Loader){.arena = arena}, folder, NULL);
+    return loader_run(&(Loader){.arena = arena, .folder = folder}, load);
 }
 
-LoadedModel model2vec_parse(Arena *arena, const ModelFiles *files) {
-    return load(&(Loader){.arena = arena}, NULL, files);
+LoadedModel model2vec_parse(Arena *arena, const ModelFile *files) {
+    return loader_run(&(Loader){.arena = arena, .files = files}, load);
 }

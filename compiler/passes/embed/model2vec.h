@@ -1,28 +1,29 @@
-/* Turns a Model2Vec model into the bytes that formats/text/wordpiece.h reads. */
+/* Turns a model's folder, as the Hugging Face hub gives it, into the bytes of a section. */
 #ifndef COMPILER_PASSES_EMBED_MODEL2VEC_H
 #define COMPILER_PASSES_EMBED_MODEL2VEC_H
 
 #include "compiler/support/arena.h"
 #include "runtime/host/exit_status.h"
 
+/* Stands for a file of the folder. A list of them ends with a NULL name. */
 typedef struct {
-    const char *path; /* for messages */
+    const char *name;
     Slice bytes;
 } ModelFile;
 
-typedef struct {
-    ModelFile config, tokenizer, tensors;
-} ModelFiles;
-
 /* Lives in the arena, and borrows nothing from the files. */
 typedef struct {
-    Slice bytes;       /* for wordpiece_open; empty after a failure */
+    Slice bytes;       /* empty after a failure */
     ExitStatus status; /* EXIT_BAD_INPUT for a malformed or unsupported model */
     const char *error; /* "PATH: cause", or NULL */
 } LoadedModel;
 
-/* Takes a folder in the layout of either model2vec or sentence-transformers. */
+/* A static model in the layout of model2vec or of sentence-transformers, for wordpiece_open. */
 LoadedModel model2vec_load(Arena *arena, const char *folder);
-LoadedModel model2vec_parse(Arena *arena, const ModelFiles *files);
+LoadedModel model2vec_parse(Arena *arena, const ModelFile *files);
+
+/* A BERT in the layout of sentence-transformers, for encoder_open. */
+LoadedModel bert_load(Arena *arena, const char *folder);
+LoadedModel bert_parse(Arena *arena, const ModelFile *files);
 
 #endif

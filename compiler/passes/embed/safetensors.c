@@ -5,6 +5,8 @@
 #include <inttypes.h>
 #include <math.h>
 
+#define MAX_TENSORS_SIZE (2U << 30)
+
 typedef struct ElementType {
     const char *name;
     size_t size;
@@ -36,8 +38,12 @@ static double read_f16(const char *bytes) {
     return bits >> 15 ? -magnitude : magnitude;
 }
 
+static double read_bf16(const char *bytes) {
+    return read_f32((char[]){0, 0, bytes[0], bytes[1]});
+}
+
 static const ElementType ELEMENT_TYPES[] = {
-    {"F64", 8, read_f64}, {"F32", 4, read_f32}, {"F16", 2, read_f16},
+    {"F64", 8, read_f64}, {"F32", 4, read_f32}, {"F16", 2, read_f16}, {"BF16", 2, read_bf16},
     {"I64", 8, read_i64}, {"I32", 4, read_i32}, {"I8", 1, read_i8},
 };
 
@@ -48,7 +54,11 @@ static const ElementType *element_type_named(const char *name) {
     return NULL;
 }
 
-bool safetensors_open(Loader *loader, Slice bytes, Safetensors *file) {
+bool safetensors_open(Loader *loader, const char *name, Safetensors *file) {
+    Slice bytes = {0};
+    if (!loader_read(loader, name, MAX_TENSORS_SIZE, &bytes))
+        return false;
+    file->path = loader->path;
     uint64_t header_size = UINT64_MAX;
     if (bytes.size >= sizeof header_size)
         memcpy(&header_size, bytes.data, sizeof header_size);
@@ -105,8 +115,10 @@ bool safetensors_get(Loader *loader, const Safetensors *file, const char *name, 
 
 bool tensor_read_row(Loader *loader, const Tensor *tensor, uint32_t row, double *values) {
     const char *bytes = tensor->data + (size_t)row * tensor->columns * tensor->type->size;
+    bool is_f32 = tensor->type->read == read_f32;
     for (size_t i = 0; i < tensor->columns; i++) {
-        values[i] = tensor->type->read(bytes + i * tensor->type->size);
+        values[i] = is_f32 ? read_f32(bytes + i * sizeof(float)) /* the usual type, inlined */
+                           : tensor->type->read(bytes + i * tensor->type->size);
         if (!(fabs(values[i]) <= FLT_MAX))
             return loader_refuse(loader,
                                  "row %u of tensor \"%s\" holds a value that is not a finite float",

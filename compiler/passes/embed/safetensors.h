@@ -5,6 +5,7 @@
 #include "compiler/passes/embed/loader.h"
 
 typedef struct {
+    const char *path;
     const json_t *header;
     Slice data;
 } Safetensors;
@@ -17,7 +18,7 @@ typedef struct {
     const char *data;
 } Tensor;
 
-bool safetensors_open(Loader *loader, Slice bytes, Safetensors *file);
+bool safetensors_open(Loader *loader, const char *name, Safetensors *file);
 bool safetensors_has(const Safetensors *file, const char *name);
 
 /* Refuses a tensor that is empty, does not have `rank` axes (1 or 2), or is not all in the file. */

@@ -1,7 +1,10 @@
-/* Refuses what formats/text/wordpiece.c cannot reproduce, since other tokens would give other
- * vectors.
- */
 #include "compiler/passes/embed/tokenizer.h"
+
+#include "formats/artifact/layout.h"
+#include "formats/base/hash.h"
+#include "formats/base/simd.h"
+
+#include <math.h>
 
 /* A Sequence of one step stands for that step. */
 static const json_t *sole_step(const json_t *stage, const char *list) {
@@ -112,13 +115,105 @@ static bool read_tokens(Loader *loader, const json_t *root, WordpieceHeader *hea
     return ok;
 }
 
-bool tokenizer_read(Loader *loader, Slice text, WordpieceHeader *header, TokenEntry **tokens) {
-    const json_t *root = loader_parse_object(loader, text);
+bool tokenizer_read(Loader *loader, const char *name, TokenTable *table) {
+    const json_t *root = loader_read_object(loader, name);
     const json_t *model = json_object_get(root, "model");
     const json_t *normalizer = sole_step(json_object_get(root, "normalizer"), "normalizers");
     const json_t *splitter = sole_step(json_object_get(root, "pre_tokenizer"), "pretokenizers");
+    WordpieceHeader *header = &table->header;
+    table->path = loader->path;
+    header->version = WORDPIECE_VERSION;
     return root && expect_type(loader, model, "tokenizer model", "WordPiece") &&
            read_normalizer(loader, normalizer, header) &&
            expect_type(loader, splitter, "pre_tokenizer", "BertPreTokenizer") &&
-           read_options(loader, model, header) && read_tokens(loader, root, header, tokens);
+           read_options(loader, model, header) && read_tokens(loader, root, header, &table->tokens);
+}
+
+/* Finishes the header, and returns the size of the model. */
+static uint64_t measure(TokenTable *table, const Tensor *rows) {
+    WordpieceHeader *h = &table->header;
+    h->row_count = rows->rows;
+    h->dimensions = rows->columns;
+    for (h->slot_count = 1; h->slot_count < 2 * h->piece_count;)
+        h->slot_count *= 2;
+    for (uint32_t id = 0; id < h->piece_count; id++) {
+        uint32_t size = (uint32_t)table->tokens[id].spelling.size;
+        h->spellings_size += size;
+        h->max_piece = MAX(h->max_piece, size);
+    }
+    return sizeof *h + h->piece_count * sizeof(Piece) + h->slot_count * sizeof(uint32_t) +
+           (uint64_t)h->row_count * h->dimensions + h->spellings_size;
+}
+
+/* Returns the magnitude that INT8_MAX stands for. */
+static double quantise(const double *values, size_t count, int8_t *row) {
+    double peak = 0;
+    for (size_t i = 0; i < count; i++)
+        peak = MAX(peak, fabs(values[i]));
+    for (size_t i = 0; peak > 0 && i < count; i++) {
+        double steps = values[i] / peak * INT8_MAX;
+        row[i] = (int8_t)(steps + copysign(0.5, steps));
+    }
+    return peak;
+}
+
+static bool write_rows(Loader *loader, TokenTable *table, const Tensor *rows, int8_t *out) {
+    double values[WORDPIECE_MAX_DIMENSIONS];
+    table->peaks = NEW_ARRAY(&loader->scratch, double, rows->rows);
+    for (uint32_t row = 0; row < rows->rows; row++, out += rows->columns) {
+        if (!tensor_read_row(loader, rows, row, values))
+            return false;
+        table->peaks[row] = quantise(values, rows->columns, out);
+    }
+    return true;
+}
+
+static bool slot_claim(Loader *loader, const TokenTable *table, uint32_t *slots, uint32_t id) {
+    Slice spelling = table->tokens[id].spelling;
+    uint64_t hash = hash_bytes(spelling.data, spelling.size);
+    for (uint32_t probe = 0; probe < WORDPIECE_MAX_PROBES; probe++) {
+        uint32_t *slot = &slots[wordpiece_slot(hash, probe, table->header.slot_count)];
+        if (*slot == NONE) {
+            *slot = id;
+            return true;
+        }
+    }
+    return loader_refuse(loader, "more than %d tokens collide in the hash table",
+                         WORDPIECE_MAX_PROBES);
+}
+
+static bool write_spellings(Loader *loader, TokenTable *table, uint32_t *slots, char *spellings) {
+    const char *current = loader->path;
+    loader->path = table->path;
+    memset(slots, 0xFF, table->header.slot_count * sizeof *slots);
+    for (uint32_t id = 0, offset = 0; id < table->header.piece_count; id++) {
+        Slice spelling = table->tokens[id].spelling;
+        if (!spelling.data)
+            return loader_refuse(loader, "no token has the id %u", id);
+        memcpy(spellings + offset, spelling.data, spelling.size);
+        table->pieces[id] = (Piece){.offset = offset, .size = (uint32_t)spelling.size};
+        offset += (uint32_t)spelling.size;
+        if (table->tokens[id].spells_words && !slot_claim(loader, table, slots, id))
+            return false;
+    }
+    loader->path = current;
+    return true;
+}
+
+bool tokenizer_write(Loader *loader, TokenTable *table, const Tensor *rows, size_t before) {
+    if (rows->columns > WORDPIECE_MAX_DIMENSIONS)
+        return loader_refuse(loader, "vectors have %u dimensions; the limit is %d", rows->columns,
+                             WORDPIECE_MAX_DIMENSIONS);
+    uint64_t size = before + measure(table, rows);
+    if (size > MAX_SECTION_SIZE)
+        return loader_refuse(loader, "the model needs more than %u MiB as int8",
+                             MAX_SECTION_SIZE >> 20);
+    char *bytes = arena_allocate(loader->arena, 1, (size_t)size + CACHE_LINE);
+    bytes += -(uintptr_t)(bytes + before) % CACHE_LINE; /* an encoder's weights as when mapped */
+    loader->result.bytes = (Slice){bytes, (size_t)size};
+    memcpy(bytes + before, &table->header, sizeof table->header);
+    table->pieces = (Piece *)(bytes + before + sizeof table->header);
+    uint32_t *slots = (uint32_t *)(table->pieces + table->header.piece_count);
+    return write_rows(loader, table, rows, (int8_t *)(slots + table->header.slot_count)) &&
+           write_spellings(loader, table, slots, bytes + size - table->header.spellings_size);
 }
