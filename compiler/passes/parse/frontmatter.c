@@ -2,7 +2,6 @@
 
 #include "compiler/model/diagnostic.h"
 #include "compiler/model/keys.h"
-#include "compiler/syntax/yaml_quoting.h"
 #include "formats/text/utf8.h"
 #include "compiler/passes/parse/parse.h"
 
