@@ -1,5 +1,6 @@
 # skillc_add_artifact(NAME SOURCE dir [OUTPUT file] [REV rev] [ROOT dir] [PROFILE profile]
-#                     [EMBED_MODEL dir] [RELEASE] [SKIP_INVALID] [WERROR] [EXCLUDE_FROM_ALL]
+#                     [ENCODER dir] [EMBED_MODEL dir] [RELEASE] [SKIP_INVALID] [WERROR]
+#                     [EXCLUDE_FROM_ALL]
 #                     [DEPENDS target-or-file...] [OPTIONS argument...])
 #
 # Adds the target NAME, which compiles a tree of skills whenever something in it has changed. OUTPUT
@@ -10,7 +11,7 @@ cmake_policy(VERSION 3.21) # a function keeps the policies of its definition, an
 
 function(skillc_add_artifact name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "RELEASE;SKIP_INVALID;WERROR;EXCLUDE_FROM_ALL"
-    "SOURCE;OUTPUT;REV;ROOT;PROFILE;EMBED_MODEL" "DEPENDS;OPTIONS")
+    "SOURCE;OUTPUT;REV;ROOT;PROFILE;ENCODER;EMBED_MODEL" "DEPENDS;OPTIONS")
   if(DEFINED arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "skillc_add_artifact(${name}): unknown argument: ${arg_UNPARSED_ARGUMENTS}")
   elseif(NOT DEFINED arg_SOURCE)
@@ -24,7 +25,7 @@ function(skillc_add_artifact name)
   endif()
   cmake_path(ABSOLUTE_PATH arg_OUTPUT BASE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR} NORMALIZE)
   cmake_path(GET arg_OUTPUT PARENT_PATH folder)
-  foreach(key SOURCE ROOT EMBED_MODEL)
+  foreach(key SOURCE ROOT ENCODER EMBED_MODEL)
     if(DEFINED arg_${key})
       cmake_path(ABSOLUTE_PATH arg_${key} NORMALIZE)
     endif()
@@ -33,7 +34,7 @@ function(skillc_add_artifact name)
   set(private ${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${name})
   set(depfile ${private}.skb.d)
   set(options -MF ${depfile} ${arg_OPTIONS})
-  foreach(key REV ROOT PROFILE EMBED_MODEL RELEASE SKIP_INVALID)
+  foreach(key REV ROOT PROFILE ENCODER EMBED_MODEL RELEASE SKIP_INVALID)
     string(TOLOWER --${key} option)
     string(REPLACE _ - option ${option})
     if(key MATCHES "RELEASE|SKIP_INVALID")

@@ -1,3 +1,8 @@
+# For comparing models with other implementations.
+add_executable(embed_texts embed_texts.c)
+target_link_libraries(embed_texts PRIVATE skillc_compiler)
+set_target_properties(embed_texts PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
 # What scripts/bench runs. These are built on request only, as they need SQLite.
 
 find_path(SKILLC_sqlite3_INCLUDE sqlite3.h)
