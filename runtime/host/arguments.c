@@ -34,9 +34,20 @@ ExitStatus usage_error(const Arguments *arguments, const char *format, ...) {
     print_error(arguments, format, values);
     va_end(values);
     const Command *command = arguments->command;
-    fprintf(stderr, "see '%s %s%s--help'\n", arguments->program->name, command ? command->name : "",
-            command ? " " : "");
+    if (!command || !command->is_hook)
+        fprintf(stderr, "see '%s %s%s--help'\n", arguments->program->name,
+                command ? command->name : "", command ? " " : "");
     return EXIT_USAGE;
+}
+
+void print_warnings(const Arguments *arguments, Buffer *lines) {
+    Buffer line = {0};
+    for (Slice rest = buffer_slice(lines); rest.size;) {
+        escape_terminal(buffer_clear(&line), slice_take(&rest, '\n'));
+        fprintf(stderr, "%s: warning: %s\n", arguments->program->name, buffer_string(&line));
+    }
+    buffer_free(&line);
+    buffer_free(lines);
 }
 
 static const GivenOption *find_given(const Arguments *arguments, const char *name) {
@@ -242,5 +253,5 @@ ExitStatus program_run(const Program *program, int argc, char **argv, void *host
         status = command_error(&arguments, EXIT_IO, "cannot write the output: %s", strerror(errno));
     free(operands);
     free(given);
-    return status;
+    return status && arguments.command && arguments.command->is_hook ? EXIT_BAD_INPUT : status;
 }

@@ -14,7 +14,7 @@ typedef struct {
 
 typedef struct Arguments Arguments;
 
-#define MAX_OPTION_GROUPS 4
+#define MAX_OPTION_GROUPS 6
 
 typedef struct {
     const char *name;
@@ -24,6 +24,7 @@ typedef struct {
     int min_operands, max_operands;
     const Option *options[MAX_OPTION_GROUPS]; /* each group ends with {0} */
     ExitStatus (*run)(const Arguments *arguments);
+    bool is_hook; /* every failure is one line and status 1: a host may block a prompt on others */
 } Command;
 
 typedef struct {
@@ -65,5 +66,8 @@ bool option_number(const Arguments *arguments, const char *name, uint64_t min, u
 ExitStatus usage_error(const Arguments *arguments, const char *format, ...) PRINTF_LIKE(2, 3);
 ExitStatus command_error(const Arguments *arguments, ExitStatus status, const char *format, ...)
     PRINTF_LIKE(3, 4);
+
+/* Prints each line as a warning, and frees the buffer. */
+void print_warnings(const Arguments *arguments, Buffer *lines);
 
 #endif

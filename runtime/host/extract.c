@@ -5,23 +5,31 @@
 
 #include <stdlib.h>
 
-bool choose_with_requirements(Reader *reader, uint32_t skill, bool *chosen) {
-    uint32_t *pending = malloc((reader->info.skills + (size_t)1) * sizeof *pending), count = 0;
+static bool is_required(const skillrt_edge *edge) {
+    return strcmp(edge->verb, verb_name(VERB_REQUIRES)) == 0 &&
+           strcmp(edge->origin, origin_name(ORIGIN_INFERRED)) != 0;
+}
+
+skillrt_status mark_requirements(skillrt_context *context, uint32_t skill, bool *chosen) {
+    skillrt_info info = {.size = sizeof info};
+    skillrt_status status = skillrt_describe(context, &info);
+    uint32_t *pending = malloc((info.skills + (size_t)1) * sizeof *pending), count = 0;
     if (!pending)
-        return reader_check(reader, SKILLRT_NO_MEMORY);
+        return SKILLRT_NO_MEMORY;
     chosen[pending[count++] = skill] = true;
-    while (count && reader_ok(reader)) {
-        skillrt_range edges = reader_skill(reader, pending[--count]).edges;
-        for (uint32_t i = 0; i < edges.count && reader_ok(reader); i++) {
-            skillrt_edge edge = reader_edge(reader, edges.first + i);
-            if (strcmp(edge.verb, verb_name(VERB_REQUIRES)) == 0 &&
-                strcmp(edge.origin, origin_name(ORIGIN_INFERRED)) != 0 &&
-                edge.to < reader->info.skills && !chosen[edge.to])
+    while (count && status == SKILLRT_OK) {
+        skillrt_skill from = {.size = sizeof from};
+        status = skillrt_skill_at(context, pending[--count], &from);
+        for (uint32_t i = 0; i < from.edges.count && status == SKILLRT_OK; i++) {
+            skillrt_edge edge = {.size = sizeof edge};
+            status = skillrt_edge_at(context, from.edges.first + i, &edge);
+            if (status == SKILLRT_OK && is_required(&edge) && edge.to < info.skills &&
+                !chosen[edge.to])
                 chosen[pending[count++] = edge.to] = true;
         }
     }
     free(pending);
-    return reader_ok(reader);
+    return status;
 }
 
 bool file_add_root_path(Buffer *out, const char *skill_id, const char *file_path) {

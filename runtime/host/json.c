@@ -62,17 +62,32 @@ void json_add_new(Buffer *out, json_t *value) {
     json_decref(value);
 }
 
-void json_add_string(Buffer *out, const char *string) {
-    size_t plain = 0;
-    while (string[plain] >= ' ' && is_ascii(string[plain]) && !is_one_of(string[plain], "\"\\"))
-        plain++;
-    if (string[plain]) {
-        json_add_new(out, json_from_string(string));
+void json_add_text(Buffer *out, Slice text) {
+    static const char escaped[] = "\"\\\b\f\n\r\t", letters[] = "\"\\bfnrt";
+    if (utf8_valid_size(text) != text.size) {
+        json_add_new(out, json_from_slice(text));
         return;
     }
     buffer_add_byte(out, '"');
-    buffer_append(out, string, plain);
+    size_t copied = 0;
+    for (size_t at = 0; at < text.size; at++) {
+        unsigned char c = (unsigned char)text.data[at];
+        if (c >= ' ' && c != '"' && c != '\\')
+            continue;
+        buffer_add(out, slice_range(text, copied, at));
+        const char *known = memchr(escaped, c, sizeof escaped - 1);
+        if (known)
+            buffer_append(out, (const char[]){'\\', letters[known - escaped]}, 2);
+        else
+            buffer_format(out, "\\u%04X", c);
+        copied = at + 1;
+    }
+    buffer_add(out, slice_from(text, copied));
     buffer_add_byte(out, '"');
+}
+
+void json_add_string(Buffer *out, const char *string) {
+    json_add_text(out, slice_of(string));
 }
 
 void json_add_exact(Buffer *out, const json_t *value) {

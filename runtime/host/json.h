@@ -29,7 +29,8 @@ bool json_print(json_t *value);
 /* As json_add, and takes over the value. */
 void json_add_new(Buffer *out, json_t *value);
 
-/* As json_add of a string, but far quicker where nothing in it needs an escape. */
+/* As json_add of a string, but far quicker. */
+void json_add_text(Buffer *out, Slice text);
 void json_add_string(Buffer *out, const char *string);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "formats/text/utf8.h"
 #include "runtime/host/json_tolerant.h"
+#include "runtime/host/transcode.h"
 
 #include <errno.h>
 #include <sys/stat.h>
@@ -9,6 +10,29 @@
 static void fail_to_read(JsonLines *lines) {
     lines->status = command_error(lines->arguments, EXIT_IO, "cannot read %s: %s", lines->path,
                                   strerror(errno));
+}
+
+static void close_file(JsonLines *lines) {
+    if (lines->file && lines->file != stdin)
+        (void)fclose(lines->file);
+}
+
+/* Editors and PowerShell save UTF-16; no program converses in it, so it is read at once. */
+static void convert_whole(JsonLines *lines) {
+    Buffer bytes = {0};
+    for (int c; (c = getc_unlocked(lines->file)) != EOF;)
+        buffer_add_byte(&bytes, (char)c);
+    bool is_read = !ferror(lines->file) && !bytes.failed;
+    transcode(&lines->converted, buffer_slice(&bytes), encoding_of(buffer_slice(&bytes)));
+    buffer_add_byte(&lines->converted, '\n'); /* fmemopen may refuse an empty buffer */
+    buffer_free(&bytes);
+    close_file(lines);
+    lines->is_stream = false;
+    lines->file = is_read && !lines->converted.failed
+                      ? fmemopen(lines->converted.data, lines->converted.size, "rb")
+                      : NULL;
+    if (!lines->file)
+        fail_to_read(lines);
 }
 
 bool json_lines_open(JsonLines *lines, const Arguments *arguments, const char *path) {
@@ -20,19 +44,15 @@ bool json_lines_open(JsonLines *lines, const Arguments *arguments, const char *p
         return false;
     }
     lines->is_stream = !S_ISREG(status.st_mode);
-    int first = getc(lines->file);
-    if (first == 0xFF || first == 0xFE) { /* neither occurs in UTF-8 */
-        lines->encoding = first == 0xFF ? LINES_UTF16_LE : LINES_UTF16_BE;
-        (void)getc(lines->file);
-    } else {
-        (void)ungetc(first, lines->file);
-    }
-    return true;
+    int first = ungetc(getc(lines->file), lines->file);
+    if (first == 0xFF || first == 0xFE) /* neither occurs in UTF-8 */
+        convert_whole(lines);
+    return lines->status == EXIT_OK;
 }
 
 ExitStatus json_lines_close(JsonLines *lines) {
-    if (lines->file && lines->file != stdin)
-        (void)fclose(lines->file);
+    close_file(lines);
+    buffer_free(&lines->converted);
     buffer_free(&lines->object);
     return lines->status;
 }
@@ -42,50 +62,38 @@ void json_lines_reject(JsonLines *lines, const char *message) {
                                   lines->number, message);
 }
 
-static int next_unit(JsonLines *lines) {
-    int first = getc_unlocked(lines->file);
-    if (lines->encoding == LINES_UTF8)
-        return first;
-    int second = getc_unlocked(lines->file);
-    if (second == EOF)
-        return EOF;
-    return lines->encoding == LINES_UTF16_LE ? second << 8 | first : first << 8 | second;
-}
-
 /* Every kind of line end comes as one LF. */
 static int next_character(JsonLines *lines) {
-    int unit = next_unit(lines);
-    if (unit == '\n' && lines->is_after_cr)
-        unit = next_unit(lines);
-    lines->is_after_cr = unit == '\r';
-    unit = lines->is_after_cr ? '\n' : unit;
-    lines->line_ends += unit == '\n';
-    return unit;
+    int c = getc_unlocked(lines->file);
+    if (c == '\n' && lines->is_after_cr)
+        c = getc_unlocked(lines->file);
+    lines->is_after_cr = c == '\r';
+    c = lines->is_after_cr ? '\n' : c;
+    lines->line_ends += c == '\n';
+    return c;
 }
 
 /* Files that were joined have a BOM each. */
-static bool is_filler(const JsonLines *lines, int unit) {
-    if (unit == EOF || unit > 0xFF)
-        return unit == 0xFEFF;
-    return is_one_of((char)unit, " \t\n" UTF8_BOM) || (unit == ',' && lines->is_in_array);
+static bool is_filler(const JsonLines *lines, int c) {
+    return (c != EOF && is_one_of((char)c, " \t\n" UTF8_BOM)) || (c == ',' && lines->is_in_array);
 }
 
 /* Reads up to the next object's opening brace. False if there is none. */
 static bool find_object(JsonLines *lines) {
-    int unit = next_character(lines);
-    for (;; unit = next_character(lines))
-        if (unit == (lines->is_in_array ? ']' : '['))
+    int c = next_character(lines);
+    for (;; c = next_character(lines))
+        if (c == (lines->is_in_array ? ']' : '['))
             lines->is_in_array = !lines->is_in_array;
-        else if (!is_filler(lines, unit))
+        else if (!is_filler(lines, c))
             break;
     lines->number = lines->line_ends + 1;
     if (ferror(lines->file))
         fail_to_read(lines);
-    else if (unit == EOF && lines->is_in_array)
+    else if (c == EOF && lines->is_in_array)
         json_lines_reject(lines, "the file ends before the array's closing ']'");
-    else if (unit != EOF && unit != '{')
+    else if (c != EOF && c != '{')
         json_lines_reject(lines, "each line must be one JSON object");
-    return unit == '{';
+    return c == '{';
 }
 
 /* Reads up to the closing brace. An object that is not laid out on lines of its own ends with its
@@ -95,18 +103,15 @@ static void read_object(JsonLines *lines) {
     buffer_add_byte(text, '{');
     bool spans_lines = lines->is_in_array, in_string = false, is_escaped = false;
     for (size_t depth = 1; depth && text->size <= MAX_JSON_LINE_SIZE && !text->failed;) {
-        int unit = next_character(lines);
-        spans_lines |= unit == '\n' && text->size == 1;
-        if (unit == EOF || (unit == '\n' && !spans_lines))
+        int c = next_character(lines);
+        spans_lines |= c == '\n' && text->size == 1;
+        if (c == EOF || (c == '\n' && !spans_lines))
             break;
-        if (lines->encoding == LINES_UTF8 || unit < 0x80)
-            buffer_add_byte(text, (char)unit);
-        else /* only a string can hold it, and there JSON has an escape for UTF-16 */
-            buffer_format(text, "\\u%04X", (unsigned)unit);
-        in_string ^= unit == '"' && !is_escaped;
-        is_escaped = unit == '\\' && !is_escaped;
-        depth += !in_string && unit == '{';
-        depth -= !in_string && unit == '}';
+        buffer_add_byte(text, (char)c);
+        in_string ^= c == '"' && !is_escaped;
+        is_escaped = c == '\\' && !is_escaped;
+        depth += !in_string && c == '{';
+        depth -= !in_string && c == '}';
     }
     if (ferror(lines->file) || text->failed)
         fail_to_read(lines);

@@ -14,12 +14,8 @@ typedef struct {
     const Arguments *arguments;
     const char *path;
     FILE *file;
-    bool is_stream; /* whoever writes it may wait for each answer */
-    enum {
-        LINES_UTF8,
-        LINES_UTF16_LE,
-        LINES_UTF16_BE
-    } encoding;
+    bool is_stream;   /* whoever writes it may wait for each answer */
+    Buffer converted; /* all of a file that was UTF-16 */
     bool is_after_cr, is_in_array;
     size_t line_ends;  /* read so far */
     Buffer object;     /* the text of the last one */

@@ -1,5 +1,8 @@
 #include "runtime/host/reader.h"
 
+#include "runtime/host/extract.h"
+#include "runtime/host/materialize.h"
+
 bool reader_open(Reader *reader, const Arguments *arguments, const char *path, unsigned flags) {
     *reader = (Reader){.arguments = arguments, .path = path, .info.size = sizeof reader->info};
     skillrt_error error;
@@ -84,6 +87,26 @@ Slice reader_text(Reader *reader, skillrt_type type, uint32_t index, skillrt_lev
     skillrt_status status =
         skillrt_read(reader->context, (skillrt_ref){type, index}, level, &text.data, &text.size);
     return reader_check(reader, status) ? text : SLICE("");
+}
+
+bool reader_try_search(Reader *reader, const skillrt_query *view) {
+    const skillrt_hit *const *hits = NULL;
+    size_t count = 0;
+    return reader_check(reader, skillrt_search(reader->context, view, &hits, &count));
+}
+
+const skillrt_brief *reader_bundle(Reader *reader, const skillrt_query *query,
+                                   skillrt_budget budget, const char *folder, Buffer *notes) {
+    const skillrt_brief *brief = NULL;
+    skillrt_status status =
+        materialize_bundle(reader->context, query, budget, folder, &brief, notes);
+    if (status == SKILLRT_IO)
+        status = skillrt_bundle(reader->context, query, &budget, &brief);
+    return reader_check(reader, status) ? brief : NULL;
+}
+
+bool choose_with_requirements(Reader *reader, uint32_t skill, bool *chosen) {
+    return reader_check(reader, mark_requirements(reader->context, skill, chosen));
 }
 
 json_t *reader_frontmatter(Reader *reader, uint32_t skill) {

@@ -40,6 +40,23 @@ skillrt_edge reader_incoming(Reader *reader, uint32_t index);
 const char *reader_id(Reader *reader, skillrt_type type, uint32_t index);
 Slice reader_text(Reader *reader, skillrt_type type, uint32_t index, skillrt_level level);
 
+/* Takes a user's figure, in which 0 lets everything pass. False unless it is from 0 to 1. */
+static inline bool set_min_confidence(skillrt_query *query, double least) {
+    query->min_confidence = least > 0 ? least : SKILLRT_ANY_CONFIDENCE;
+    return least >= 0 && least <= 1;
+}
+
+/* Finds a pin that names nothing, or an index that needs another text analyser. */
+bool reader_try_search(Reader *reader, const skillrt_query *view);
+
+/* As materialize_bundle, or NULL. Text without its files is better than none, so where they cannot
+ * be written only the notes say so. */
+const skillrt_brief *reader_bundle(Reader *reader, const skillrt_query *query,
+                                   skillrt_budget budget, const char *folder, Buffer *notes);
+
+/* As mark_requirements. */
+bool choose_with_requirements(Reader *reader, uint32_t skill, bool *chosen);
+
 /* For json_decref; NULL on failure. Ends the life of the last reader_text. */
 json_t *reader_frontmatter(Reader *reader, uint32_t skill);
 

@@ -18,7 +18,7 @@ typedef enum {
 typedef struct {
     skillrt_query view; /* the filters */
     uint64_t budget;    /* of a bundle whose caller names none */
-    const char *folder; /* absolute; where skills' files are written, or NULL */
+    const char *folder; /* where skills' files are written, or NULL */
 } ServerSettings;
 
 typedef struct {

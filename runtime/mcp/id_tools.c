@@ -1,13 +1,15 @@
 /* The tools that take an id: `get` gives its text, `neighbours` its edges. */
 #include "formats/text/utf8.h"
 #include "runtime/host/extract.h"
-#include "runtime/mcp/materialize.h"
+#include "runtime/host/materialize.h"
 #include "runtime/mcp/resources.h"
 #include "runtime/mcp/tools.h"
 
 /* Hosts cut a tool's result off, unseen by the model, at some 25,000 tokens. */
 #define PAGE_SIZE (80U << 10)
 #define MAX_FILES_LISTED 40
+#define MAX_EDGES_EACH_WAY 40
+#define DESCRIPTION_SIZE 160
 
 static skillrt_level level_of(const ToolCall *call) {
     Slice level = tool_string(call, "level");
@@ -22,10 +24,22 @@ static uint32_t file_of(Reader *reader, skillrt_ref ref) {
     return ref.type == SKILLRT_ATOM ? reader_atom(reader, ref.index).file : ref.index;
 }
 
+/* Leaves `root` empty unless the skill's files are on disk. */
+static Slice read_with_files(ToolCall *call, skillrt_ref ref, Buffer *root) {
+    Reader *reader = &call->snapshot->reader;
+    Slice text = {0};
+    skillrt_status status =
+        materialize_read(reader->context, &call->settings->view, ref, level_of(call),
+                         call->settings->folder, &text, root, &call->note);
+    if (status != SKILLRT_IO && reader_check(reader, status))
+        return text;
+    buffer_clear(root);
+    return reader_text(reader, ref.type, ref.index, level_of(call));
+}
+
 /* Markdown in another encoding is still text, and its atoms hold it as UTF-8. */
-static void read_whole(Reader *reader, skillrt_ref ref, skillrt_level level, Buffer *out) {
+static void add_as_text(Reader *reader, skillrt_ref ref, Slice bytes, Buffer *out) {
     skillrt_file file = reader_file(reader, file_of(reader, ref));
-    Slice bytes = reader_text(reader, ref.type, ref.index, level);
     if (ref.type != SKILLRT_FILE || !file.is_markdown || is_text(bytes))
         buffer_add(out, bytes);
     else
@@ -85,17 +99,20 @@ static void list_files(ToolCall *call, uint32_t skill) {
                       files.count - MAX_FILES_LISTED - 1);
 }
 
-static void add_paths(ToolCall *call, skillrt_ref ref) {
-    Snapshot *snapshot = call->snapshot;
-    const char *folder = call->settings->folder;
-    uint32_t skill = reader_owner(&snapshot->reader, ref), file = file_of(&snapshot->reader, ref);
-    if (!materialize(snapshot, folder, skill, &call->note))
-        return;
-    skillrt_range files = ref.type == SKILLRT_SKILL ? reader_skill(&snapshot->reader, skill).files
-                                                    : (skillrt_range){file, 1};
+static void add_paths(ToolCall *call, skillrt_ref ref, const char *root) {
+    Reader *reader = &call->snapshot->reader;
+    uint32_t owner = reader_owner(reader, ref);
+    skillrt_skill skill = reader_skill(reader, owner);
+    buffer_add_string(&call->note, "The files of ");
+    snapshot_add_id(call->snapshot, &call->note, (skillrt_ref){SKILLRT_SKILL, owner});
+    bool is_root = strcmp(skill.id, ".") == 0;
+    buffer_format(&call->note, " are in %s%s%s\n", root, is_root ? "" : "/",
+                  is_root ? "" : skill.id);
+    skillrt_range files =
+        ref.type == SKILLRT_SKILL ? skill.files : (skillrt_range){file_of(reader, ref), 1};
     for (uint32_t i = 0; i < files.count && i <= MAX_FILES_LISTED; i++) {
-        buffer_add(&call->note, SLICE("- "));
-        add_materialized_path(snapshot, folder, files.first + i, &call->note);
+        buffer_format(&call->note, "- %s/", root);
+        file_add_root_path(&call->note, skill.id, reader_file(reader, files.first + i).path);
         buffer_add_byte(&call->note, '\n');
     }
 }
@@ -104,26 +121,23 @@ bool run_get(ToolCall *call) {
     skillrt_ref ref;
     if (!tool_find(call, &ref))
         return false;
-    Buffer whole = {0};
-    read_whole(&call->snapshot->reader, ref, level_of(call), &whole);
+    Buffer whole = {0}, root = {0};
+    add_as_text(&call->snapshot->reader, ref, read_with_files(call, ref, &root), &whole);
     bool succeeded = true;
     if (is_text(buffer_slice(&whole)))
         succeeded = add_page(call, buffer_slice(&whole));
     else
         attach(call, ref, buffer_slice(&whole));
     call->text.failed |= whole.failed;
-    buffer_free(&whole);
-    if (!succeeded || tool_number(call, "offset", 0))
-        return succeeded;
-    if (call->settings->folder)
-        add_paths(call, ref);
-    else if (ref.type == SKILLRT_SKILL && level_of(call) != SKILLRT_SUMMARY)
+    bool is_first_page = succeeded && !tool_number(call, "offset", 0);
+    if (is_first_page && root.size)
+        add_paths(call, ref, buffer_string(&root));
+    else if (is_first_page && ref.type == SKILLRT_SKILL && level_of(call) != SKILLRT_SUMMARY)
         list_files(call, ref.index);
-    return true;
+    buffer_free(&whole);
+    buffer_free(&root);
+    return succeeded;
 }
-
-#define MAX_EDGES_EACH_WAY 40
-#define DESCRIPTION_SIZE 160
 
 typedef struct {
     ToolCall *call;
@@ -160,8 +174,7 @@ static void add_edge(Neighbourhood *around, const skillrt_edge *edge, uint32_t o
     buffer_format(&call->text, " (%s)", edge->origin);
     if (edge->from != edge->to && is_new(around, other))
         tool_add_description(call, other, DESCRIPTION_SIZE);
-    else
-        buffer_add_byte(&call->text, '\n');
+    buffer_add_byte(&call->text, '\n');
 }
 
 /* An edge within the centre is met both ways, and is told on its way out. */

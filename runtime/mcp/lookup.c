@@ -95,7 +95,8 @@ static void offer_by_meaning(Nearest *nearest, Snapshot *snapshot, const skillrt
     skillrt_query query = *view;
     query.text = buffer_string(&text);
     query.pin = NULL;
-    query.skip_stages = SKILLRT_STAGE_CLOSE;
+    query.skip_stages |= SKILLRT_STAGE_CLOSE;
+    query.min_confidence = SKILLRT_ANY_CONFIDENCE;
     const skillrt_hit *const *hits = NULL;
     size_t count = 0;
     reader_check(&snapshot->reader,

@@ -76,7 +76,7 @@ static const Method methods[] = {
     {"resources/list", list_resources, CACHEABLE},
     {"resources/templates/list", list_resource_templates, CACHEABLE},
     {"resources/read", read_resource, CACHEABLE},
-    {"resources/directory/read", read_directory, EXTENSION},
+    {"resources/directory/read", read_directory, EXTENSION | CACHEABLE},
     {"skills/list", list_skills, EXTENSION | CACHEABLE},
     {"skills/get", get_skill, EXTENSION | CACHEABLE},
 };

@@ -1,6 +1,5 @@
 /* The tools that take a task: `search` lists the skills that match, `bundle` gives their text. */
 #include "runtime/mcp/lookup.h"
-#include "runtime/mcp/materialize.h"
 #include "runtime/mcp/tools.h"
 
 #include <stdlib.h>
@@ -8,6 +7,25 @@
 #define DEFAULT_LIMIT 10
 #define MAX_LIMIT 100
 #define DESCRIPTION_SIZE 400
+#define MAX_HAVE 1000
+#define MAX_EARLIER 8
+
+typedef const char *Turns[MAX_EARLIER + 1];
+
+/* Of many earlier turns, the last count. */
+static skillrt_query query_of(const ToolCall *call, Turns earlier) {
+    skillrt_query query = call->settings->view;
+    query.text = tool_string(call, "query").data;
+    const json_t *turns = json_object_get(call->arguments, "earlier");
+    size_t given = json_array_size(turns), count = MIN(given, MAX_EARLIER);
+    for (size_t i = 0; i <= count; i++)
+        earlier[i] = json_string_value(json_array_get(turns, given - count + i));
+    query.earlier = earlier;
+    const json_t *least = json_object_get(call->arguments, "min_confidence");
+    if (json_is_number(least))
+        set_min_confidence(&query, json_number_value(least));
+    return query;
+}
 
 static void add_hit(ToolCall *call, const skillrt_hit *hit) {
     Snapshot *snapshot = call->snapshot;
@@ -19,12 +37,13 @@ static void add_hit(ToolCall *call, const skillrt_hit *hit) {
         buffer_add_byte(&call->text, ')');
     }
     tool_add_description(call, hit->skill, DESCRIPTION_SIZE);
+    buffer_format(&call->text, " (confidence %.2f)\n", hit->confidence);
 }
 
 bool run_search(ToolCall *call) {
     Reader *reader = &call->snapshot->reader;
-    skillrt_query query = call->settings->view;
-    query.text = tool_string(call, "query").data;
+    Turns earlier;
+    skillrt_query query = query_of(call, earlier);
     query.limit = MIN(tool_number(call, "limit", DEFAULT_LIMIT), MAX_LIMIT);
     const skillrt_hit *const *hits = NULL;
     size_t count = 0;
@@ -36,8 +55,6 @@ bool run_search(ToolCall *call) {
         buffer_add_string(&call->text, "No skill matches.");
     return true;
 }
-
-#define MAX_HAVE 1000
 
 /* The ids that the agent has, in full. One that an earlier artifact gave may be gone by now. */
 static const char **known_ids(ToolCall *call, Buffer *storage) {
@@ -59,41 +76,22 @@ static const char **known_ids(ToolCall *call, Buffer *storage) {
     return ids;
 }
 
-static const skillrt_brief *bundle(ToolCall *call, const skillrt_budget *budget) {
-    Reader *reader = &call->snapshot->reader;
-    skillrt_query query = call->settings->view;
-    query.text = tool_string(call, "query").data;
-    const skillrt_brief *brief = NULL;
-    if (!reader_check(reader, skillrt_bundle(reader->context, &query, budget, &brief)))
-        return NULL;
-    buffer_add(buffer_clear(&call->text), (Slice){brief->text, brief->text_size});
-    return brief;
-}
-
-/* Returns the tokens that it takes to say where the files are. */
-static uint64_t materialize_brief(ToolCall *call, const skillrt_brief *brief) {
-    Buffer *note = buffer_clear(&call->note);
-    for (size_t i = 0; i < brief->skill_count; i++) {
-        uint32_t skill = brief->skills[i]->ref.index;
-        if (reader_skill(&call->snapshot->reader, skill).files.count > 1)
-            materialize(call->snapshot, call->settings->folder, skill, note);
-    }
-    return skillrt_tokens(note->data, note->size);
-}
-
-/* The paths count against the budget too, and are only known once the skills are. */
-static const skillrt_brief *bundle_with_files(ToolCall *call, skillrt_budget budget) {
-    for (uint64_t allowed = budget.tokens;;) {
-        const skillrt_brief *brief = bundle(call, &budget);
-        uint64_t for_paths = brief ? materialize_brief(call, brief) : 0;
-        if (!for_paths || brief->tokens + for_paths <= allowed)
-            return brief;
-        if (for_paths >= allowed / 2 || budget.tokens == 1) {
-            buffer_clear(&call->note);
-            return brief;
-        }
-        budget.tokens = MIN(allowed - for_paths, budget.tokens - 1);
-    }
+static void add_bundle(ToolCall *call, const char **have) {
+    Turns earlier;
+    skillrt_query query = query_of(call, earlier);
+    skillrt_budget budget = {sizeof budget, .have = have,
+                             .delivered = tool_string(call, "delivered").data};
+    budget.tokens = tool_number(call, "budget", (uint32_t)call->settings->budget);
+    const skillrt_brief *brief =
+        reader_bundle(&call->snapshot->reader, &query, budget, call->settings->folder, &call->note);
+    if (!brief)
+        return;
+    buffer_append(&call->text, brief->text, brief->text_size);
+    if (!brief->text_size)
+        buffer_add_string(&call->text, brief->omitted_count ? "Nothing fits that budget."
+                                                            : "Nothing new matches.");
+    if (brief->skill_count)
+        buffer_format(&call->note, "delivered: %s\n", brief->delivered);
 }
 
 bool run_bundle(ToolCall *call) {
@@ -103,14 +101,8 @@ bool run_bundle(ToolCall *call) {
     }
     Buffer storage = {0};
     const char **have = known_ids(call, &storage);
-    skillrt_budget budget = {.size = sizeof budget, .have = have};
-    budget.tokens = tool_number(call, "budget", (uint32_t)call->settings->budget);
-    const skillrt_brief *brief = NULL;
     if (reader_check(&call->snapshot->reader, have ? SKILLRT_OK : SKILLRT_NO_MEMORY))
-        brief = call->settings->folder ? bundle_with_files(call, budget) : bundle(call, &budget);
-    if (brief && !brief->text_size)
-        buffer_add_string(&call->text, brief->omitted_count ? "Nothing fits that budget."
-                                                            : "Nothing new matches.");
+        add_bundle(call, have);
     free(have);
     buffer_free(&storage);
     return true;

@@ -1,12 +1,11 @@
 #include "runtime/mcp/server.h"
 
 #include "runtime/host/json_tolerant.h"
+#include "runtime/host/watch.h"
 #include "runtime/mcp/protocol.h"
 #include "runtime/mcp/transport.h"
-#include "runtime/mcp/watch.h"
 
 #include <errno.h>
-#include <signal.h>
 #include <stdio.h>
 
 typedef struct {
@@ -117,8 +116,6 @@ ExitStatus serve(const Arguments *arguments, const char *path, const ServerSetti
     ExitStatus status = snapshot_open(&server.snapshot, arguments, path, &settings->view);
     if (status != EXIT_OK)
         return status;
-    /* A full quota must fail one write, not end the server. */
-    (void)signal(SIGXFSZ, SIG_IGN);
     while (transport_receive(&server.transport) && handle_message(&server))
         continue;
     if (ferror(stdin))

@@ -21,19 +21,12 @@ static void list_skills(Snapshot *snapshot, const skillrt_query *view) {
     }
 }
 
-/* An artifact that needs another text analyser opens well, and only a search finds it out. */
-static void try_search(Reader *reader, const skillrt_query *view) {
-    const skillrt_hit *const *hits = NULL;
-    size_t count = 0;
-    reader_check(reader, skillrt_search(reader->context, view, &hits, &count));
-}
-
 ExitStatus snapshot_open(Snapshot *snapshot, const Arguments *arguments, const char *path,
                          const skillrt_query *view) {
     *snapshot = (Snapshot){0};
     if (reader_open(&snapshot->reader, arguments, path, SKILLRT_OPEN_COPY | SKILLRT_OPEN_VERIFY)) {
         list_skills(snapshot, view);
-        try_search(&snapshot->reader, view);
+        reader_try_search(&snapshot->reader, view);
     }
     ExitStatus status = snapshot->reader.status;
     if (status != EXIT_OK)

@@ -5,12 +5,13 @@
 
 #include <math.h>
 
-#define MAX_PARAMETERS 3
+#define MAX_PARAMETERS 6
 
 typedef enum {
     TAKES_STRING,
     TAKES_NUMBER,
     TAKES_STRINGS,
+    TAKES_FRACTION,
 } ParameterType;
 
 typedef struct {
@@ -35,13 +36,19 @@ static const Tool tools[] = {
      run_bundle,
      {{"query", TAKES_STRING, .description = "The task, with its tools, formats and errors"},
       {"budget", TAKES_NUMBER, .description = "Most tokens", .minimum = 1},
-      {"have", TAKES_STRINGS, .description = "Ids already read, to leave out"}}},
+      {"have", TAKES_STRINGS, .description = "Ids already read, to leave out"},
+      {"delivered", TAKES_STRING,
+       .description = "From the last bundle, if you still have its text"},
+      {"earlier", TAKES_STRINGS, .description = "Turns that the task refers to, oldest first"},
+      {"min_confidence", TAKES_FRACTION, .description = "0 to 1; 0 takes even a poor match"}}},
     {"search",
      "Lists the skills that match, best first, with ids and descriptions. Use it to choose "
      "among skills.",
      run_search,
      {{"query", TAKES_STRING, .description = "A task or keywords"},
-      {"limit", TAKES_NUMBER, .minimum = 1}}},
+      {"limit", TAKES_NUMBER, .minimum = 1},
+      {"earlier", TAKES_STRINGS, .description = NULL},
+      {"min_confidence", TAKES_FRACTION, .description = NULL}}},
     {"get",
      "Reads a skill, file or section by id: SKILL, SKILL:FILE, SKILL#section or "
      "SKILL:FILE#section.",
@@ -57,7 +64,7 @@ static const Tool tools[] = {
 };
 
 static json_t *parameter_json(const Parameter *parameter) {
-    static const char *const types[] = {"string", "integer", "array"};
+    static const char *const types[] = {"string", "integer", "array", "number"};
     json_t *json = json_pack("{ss ss*}", "type", types[parameter->type], "description",
                              parameter->description);
     if (parameter->type == TAKES_STRINGS)
@@ -102,6 +109,8 @@ static bool fits(const Parameter *parameter, const json_t *value) {
     double number = json_number_value(value);
     if (parameter->type == TAKES_NUMBER)
         return json_is_number(value) && number >= parameter->minimum && floor(number) >= number;
+    if (parameter->type == TAKES_FRACTION)
+        return json_is_number(value) && number >= 0 && number <= 1;
     if (parameter->type == TAKES_STRINGS)
         return is_string_list(value);
     Slice text = slice_of(json_plain_string(value));
@@ -112,6 +121,8 @@ static void explain_parameter(Buffer *out, const Parameter *parameter) {
     buffer_format(out, "The argument '%s' must be ", parameter->name);
     if (parameter->type == TAKES_NUMBER)
         buffer_format(out, "a whole number, at least %u.", parameter->minimum);
+    else if (parameter->type == TAKES_FRACTION)
+        buffer_add_string(out, "a number from 0 to 1.");
     else if (parameter->type == TAKES_STRINGS)
         buffer_add_string(out, "a list of strings.");
     else if (parameter->choices)
@@ -131,14 +142,15 @@ static bool check_name(const Tool *tool, const char *name, Buffer *out) {
     return false;
 }
 
-/* Some models fill in null for what they mean to leave out. */
+/* Some models fill in null or "" for what they mean to leave out. */
 static bool check_arguments(const Tool *tool, json_t *arguments, Buffer *out) {
     for (void *at = json_object_iter(arguments); at; at = json_object_iter_next(arguments, at))
         if (!check_name(tool, json_object_iter_key(at), out))
             return false;
     for (const Parameter *parameter = tool->parameters; parameter->name; parameter++) {
         const json_t *value = json_object_get(arguments, parameter->name);
-        bool is_given = value && !json_is_null(value);
+        bool is_given =
+            value && !json_is_null(value) && !(json_is_string(value) && !json_string_length(value));
         if ((is_given || parameter == tool->parameters) && !fits(parameter, value)) {
             explain_parameter(out, parameter);
             return false;
@@ -204,5 +216,5 @@ void tool_add_description(ToolCall *call, uint32_t skill, size_t size) {
             buffer_add_byte(&call->text, shown.data[i]);
         else if (!ascii_is_space(shown.data[i - 1]))
             buffer_add_byte(&call->text, ' ');
-    buffer_add_string(&call->text, shown.size < whole.size ? "...\n" : "\n");
+    buffer_add_string(&call->text, shown.size < whole.size ? "..." : "");
 }

@@ -26,7 +26,7 @@ uint32_t tool_number(const ToolCall *call, const char *name, uint32_t otherwise)
 /* What the argument `id` names. If nothing, the text says so. */
 bool tool_find(ToolCall *call, skillrt_ref *ref);
 
-/* Adds ": ", at most `size` bytes of a skill's description on one line, and a newline. */
+/* Adds ": " and at most `size` bytes of a skill's description, on one line. */
 void tool_add_description(ToolCall *call, uint32_t skill, size_t size);
 
 #endif

@@ -1,21 +1,26 @@
 /* skillq bundle */
 #include "runtime/host/escape.h"
+#include "runtime/host/materialize.h"
+#include "runtime/skillq/batch.h"
 #include "runtime/skillq/output.h"
-#include "runtime/skillq/request.h"
 
 #include <stdio.h>
 
-static const Option have_option[] = {
+static const Option options[] = {
     {"--have", NULL, "ID", "a skill, file or atom that the agent has already; repeatable"},
+    {"--delivered", NULL, "TOKEN",
+     "leave out what a conversation has had, by its last JSON answer"},
     {0},
 };
 
 static void remark_on(const skillrt_brief *brief, const Request *request) {
     if (!brief->complete)
         fprintf(stderr, "skillq: this bundle lacks something that it requires; --json says what\n");
-    else if (!brief->skill_count)
+    else if (!brief->text_size)
         fprintf(stderr, "skillq: %s\n",
-                request->budget.have ? "nothing new matches" : "no skill matches");
+                !brief->abstained && (request->budget.have || request->budget.delivered)
+                    ? "nothing new matches"
+                    : "no skill matches");
 }
 
 static void answer(Reader *reader, const Request *request, json_t *id) {
@@ -23,7 +28,10 @@ static void answer(Reader *reader, const Request *request, json_t *id) {
     if (!budget.tokens && !budget.bytes)
         budget.tokens = DEFAULT_BUDGET;
     const skillrt_brief *brief = NULL;
-    if (!reader_check(reader, skillrt_bundle(reader->context, &request->query, &budget, &brief)))
+    Buffer notes = {0};
+    skillrt_status status = materialize_bundle(reader->context, &request->query, budget,
+                                               request->folder, &brief, &notes);
+    if (!check_written(reader, status, &notes))
         return;
     bool as_json = id || wants_json(reader->arguments);
     if (as_json)
@@ -46,6 +54,7 @@ const Command bundle_command = {
                "--format chooses the form of the \"text\" value.",
     .min_operands = 1,
     .max_operands = 2,
-    .options = {budget_options, have_option, search_options, view_options},
+    .options = {budget_options, options, materialize_option, search_options, ranking_options,
+                view_options},
     .run = run,
 };

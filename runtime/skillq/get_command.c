@@ -1,6 +1,8 @@
 /* skillq get */
 #include "runtime/host/escape.h"
+#include "runtime/host/materialize.h"
 #include "runtime/skillq/output.h"
+#include "runtime/skillq/request.h"
 
 static const Option options[] = {
     {"--level", NULL, "summary|core|full", "how much to print (default: full)"},
@@ -33,20 +35,28 @@ static void print_json(Reader *reader, skillrt_ref ref, Slice text) {
     output_json(reader, json);
 }
 
-static ExitStatus run(const Arguments *arguments) {
+static void print(Reader *reader, skillrt_ref ref, const char *folder) {
+    const Arguments *arguments = reader->arguments;
     skillrt_level level = option_is(arguments, "--level", "core") ? SKILLRT_CORE : SKILLRT_FULL;
     if (option_is(arguments, "--level", "summary"))
         level = SKILLRT_SUMMARY;
+    Slice text = {0};
+    Buffer root = {0}, notes = {0};
+    skillrt_status status =
+        materialize_read(reader->context, NULL, ref, level, folder, &text, &root, &notes);
+    if (check_written(reader, status, &notes) && option_given(arguments, "--json"))
+        print_json(reader, ref, text);
+    else if (reader_ok(reader))
+        print_text(text);
+    buffer_free(&root);
+}
+
+static ExitStatus run(const Arguments *arguments) {
     Reader reader;
     skillrt_ref ref;
     if (reader_open(&reader, arguments, arguments->operands[0], 0) &&
-        reader_check(&reader, skillrt_find(reader.context, arguments->operands[1], &ref))) {
-        Slice text = reader_text(&reader, ref.type, ref.index, level);
-        if (option_given(arguments, "--json"))
-            print_json(&reader, ref, text);
-        else
-            print_text(text);
-    }
+        reader_check(&reader, skillrt_find(reader.context, arguments->operands[1], &ref)))
+        print(&reader, ref, option_value(arguments, "--materialize"));
     return reader_close(&reader);
 }
 
@@ -61,6 +71,6 @@ const Command get_command = {
                "atom's gist, or an outline of a skill's or file's atoms with their ids.",
     .min_operands = 2,
     .max_operands = 2,
-    .options = {options, json_option},
+    .options = {options, materialize_option, json_option},
     .run = run,
 };

@@ -17,6 +17,16 @@ void output_text(Reader *reader, Buffer *text) {
     buffer_free(text);
 }
 
+bool check_written(Reader *reader, skillrt_status status, Buffer *notes) {
+    if (status == SKILLRT_IO) {
+        Slice cause = slice_trim(buffer_slice(notes));
+        reader->status = command_error(reader->arguments, EXIT_IO, "%.*s", SLICE_ARGS(cause));
+        buffer_clear(notes);
+    }
+    print_warnings(reader->arguments, notes);
+    return reader_check(reader, status);
+}
+
 /* Results are written as they go: to build and print a tree of values takes as long as a search. */
 static void add_key(Buffer *out, const char *key) {
     if (!slice_ends_with(buffer_slice(out), SLICE("{")))
@@ -83,9 +93,12 @@ static void add_skill_id(Reader *reader, Buffer *out, const char *key, uint32_t 
         add_string(out, key, reader_skill(reader, skill).id);
 }
 
-static void add_match(Reader *reader, Buffer *out, uint32_t skill, double score) {
-    add_value(out, "score", json_real(score));
-    add_string(out, "why", reader_why(reader, skill));
+static void add_match(Reader *reader, Buffer *out, const skillrt_hit *hit) {
+    add_value(out, "score", json_real(hit->score));
+    add_value(out, "confidence", json_real(hit->confidence));
+    add_string(out, "why", reader_why(reader, hit->skill));
+    if (hit->copies)
+        add_value(out, "copies", json_integer(hit->copies));
 }
 
 void output_hits(Reader *reader, json_t *id, const skillrt_hit *const *hits, size_t count) {
@@ -94,7 +107,7 @@ void output_hits(Reader *reader, json_t *id, const skillrt_hit *const *hits, siz
     for (size_t i = 0; i < count; i++) {
         open_element(&out);
         add_skill(reader, &out, hits[i]->skill);
-        add_match(reader, &out, hits[i]->skill, hits[i]->score);
+        add_match(reader, &out, hits[i]);
         add_skill_id(reader, &out, "required_by", hits[i]->required_by);
         buffer_add_byte(&out, '}');
     }
@@ -119,8 +132,10 @@ static void add_item(Reader *reader, Buffer *out, const skillrt_item *item, List
         add_value(out, "tokens", json_integer(item->tokens));
     }
     if (list == SHOWN && item->ref.type == SKILLRT_SKILL)
-        add_match(reader, out, item->ref.index, item->score);
-    else if (list == SHOWN)
+        add_match(reader, out,
+                  &(skillrt_hit){item->ref.index, .score = item->score,
+                                 .confidence = item->confidence, .copies = item->copies});
+    if (list == SHOWN)
         add_string(out, "level", levels[item->level]);
     add_skill_id(reader, out, "required_by", item->required_by);
     if (item->contradicts != NONE)
@@ -146,7 +161,10 @@ void output_brief(Reader *reader, json_t *id, const skillrt_brief *brief) {
     add_items(reader, &out, "next", brief->next, brief->next_count, NEXT);
     add_value(&out, "tokens", json_integer((json_int_t)brief->tokens));
     add_value(&out, "complete", json_boolean(brief->complete));
-    add_value(&out, "text", json_from_slice((Slice){brief->text, brief->text_size}));
+    add_value(&out, "abstained", json_boolean(brief->abstained));
+    add_string(&out, "delivered", brief->delivered);
+    add_key(&out, "text");
+    json_add_text(&out, (Slice){brief->text, brief->text_size});
     buffer_add_string(&out, "}\n");
     output_text(reader, &out);
 }

@@ -11,6 +11,9 @@ extern const Option json_option[];
 void output_json(Reader *reader, json_t *value);
 void output_text(Reader *reader, Buffer *text);
 
+/* As reader_check, for a call that wrote skills' files. Prints its notes, and frees them. */
+bool check_written(Reader *reader, skillrt_status status, Buffer *notes);
+
 /* Each prints a line of JSON. `id` is the query's in a batch, and NULL outside one. */
 void output_hits(Reader *reader, json_t *id, const skillrt_hit *const *hits, size_t count);
 void output_brief(Reader *reader, json_t *id, const skillrt_brief *brief);

@@ -1,7 +1,7 @@
 /* skillq search */
 #include "runtime/host/escape.h"
+#include "runtime/skillq/batch.h"
 #include "runtime/skillq/output.h"
-#include "runtime/skillq/request.h"
 
 #include <stdio.h>
 
@@ -12,7 +12,7 @@ static void print_table(Reader *reader, const skillrt_hit *const *hits, size_t c
         escape_terminal(&out, slice_of(reader_skill(reader, hits[i]->skill).id));
         buffer_add(&out, SLICE("  ("));
         escape_terminal(&out, slice_of(reader_why(reader, hits[i]->skill)));
-        buffer_add(&out, SLICE(")\n"));
+        buffer_format(&out, ")  confidence %.2f\n", hits[i]->confidence);
     }
     output_text(reader, &out);
 }
@@ -40,6 +40,6 @@ const Command search_command = {
     .summary = "rank the skills for a task, with their prerequisites",
     .min_operands = 1,
     .max_operands = 2,
-    .options = {search_options, view_options, json_option},
+    .options = {search_options, ranking_options, view_options, json_option},
     .run = run,
 };

@@ -26,6 +26,9 @@ for (const skill of (await extension.list()).skills) {
     verified.push(file.uri);
   }
 }
+const [{ uri }] = (await extension.list()).skills;
+const folder = await extension.readDirectory(uri.replace("/SKILL.md", ""));
+const children = folder.resources.map((child) => child.uri);
 const version = client.getNegotiatedProtocolVersion();
-console.log(JSON.stringify({ version, tools, results, verified }));
+console.log(JSON.stringify({ version, tools, results, verified, uri, children }));
 await client.close();

@@ -147,7 +147,9 @@ def test_tools_are_read_only_and_cheap(server, tmp_path):
 
 def test_bad_arguments_tell_the_model_what_to_mend(server):
     assert "'query' must be a string" in server.text("search", fails=True)
-    assert "takes query, limit." in server.text("search", fails=True, query="a", k=3)
+    assert "takes query, limit, earlier, min_confidence." in server.text(
+        "search", fails=True, query="a", k=3
+    )
     assert "at least 1" in server.text("bundle", fails=True, query="a", budget=0)
     assert "one of: full core summary" in server.text("get", fails=True, id="deploy", level="x")
     assert server.code("tools/call", name="delete") == -32602
@@ -164,7 +166,7 @@ def test_search_and_bundle_agree_with_the_command_line(postgres):
             ({"budget": 1500, "have": [have, "gone"]}, ["--budget", 1500, "--have", have]),
         ):
             expected = query("bundle", postgres, task, *flags)["text"]
-            assert server.text("bundle", query=task, **arguments) == expected
+            assert server.blocks("bundle", query=task, **arguments)[0]["text"] == expected
 
 
 def test_get(server):
@@ -351,10 +353,9 @@ def test_materialized_scripts_run(artifact, tmp_path):
         (version / "team/login/env.sh").write_text("WHO=me\n")
         shutil.rmtree(version / "team/deploy")
         text, note = server.blocks("bundle", query="deploy", budget=300)
-        assert f"are in {version}/team/deploy\n" in note["text"]
         assert "Changed on disk" in note["text"]
         assert run(script).stdout == "me\n"
-        assert tokens(tmp_path, text["text"] + note["text"]) <= 300
+        assert tokens(tmp_path, text["text"]) <= 300
 
 
 def test_a_folder_that_cannot_be_written_is_told(artifact, tmp_path):

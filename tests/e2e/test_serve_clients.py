@@ -57,6 +57,7 @@ def test_typescript_client(postgres, tmp_path, mode, version):
     report = json.loads(run("node", script, mode, calls, BIN / "skillq", "serve", postgres).stdout)
     assert report["version"] == version
     assert_every_tool_works(report["tools"], report["results"])
+    assert report["uri"] in report["children"]
     files = [path for path in POSTGRES.glob("*/*/**/*") if path.is_file()]
     assert set(report["verified"]) == {f"skill://{path.relative_to(POSTGRES)}" for path in files}
 

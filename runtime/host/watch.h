@@ -1,6 +1,6 @@
 /* Notices when the file at a path has been replaced or rewritten. */
-#ifndef RUNTIME_MCP_WATCH_H
-#define RUNTIME_MCP_WATCH_H
+#ifndef RUNTIME_HOST_WATCH_H
+#define RUNTIME_HOST_WATCH_H
 
 #include <stdbool.h>
 #include <sys/stat.h>
@@ -14,5 +14,7 @@ typedef struct {
 
 /* Whether the file may differ from the last time. Ask before reading it, never after. */
 bool watch_changed(Watch *watch);
+
+bool is_same_version(const struct stat *a, const struct stat *b);
 
 #endif

@@ -1,4 +1,4 @@
-#include "runtime/mcp/watch.h"
+#include "runtime/host/watch.h"
 
 #include <math.h>
 #include <time.h>
@@ -12,7 +12,7 @@
 #define COARSE_TICK 2.0
 
 /* The change time, unlike the modification time, is one that `cp -p` cannot set back. */
-static bool is_same(const struct stat *a, const struct stat *b) {
+bool is_same_version(const struct stat *a, const struct stat *b) {
     return a->st_dev == b->st_dev && a->st_ino == b->st_ino && a->st_size == b->st_size &&
            a->st_ctim.tv_sec == b->st_ctim.tv_sec && a->st_ctim.tv_nsec == b->st_ctim.tv_nsec;
 }
@@ -28,7 +28,7 @@ bool watch_changed(Watch *watch) {
     struct stat now;
     if (stat(watch->path, &now) != 0)
         now = (struct stat){0};
-    if (is_same(&now, &watch->seen) && !watch->is_recent)
+    if (is_same_version(&now, &watch->seen) && !watch->is_recent)
         return false;
     watch->seen = now;
     watch->is_recent = is_recent(now.st_ctim);
