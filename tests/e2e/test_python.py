@@ -93,7 +93,7 @@ def test_the_source_distribution_holds_all_that_a_checkout_compiles(tmp_path):
         for path in (ROOT / part).rglob("*.[ch]")
     ]
     of_the_library = [
-        path for path in files if path.parts[1] not in ("cli", "mcp", "python", "skillq")
+        path for path in files if path.parts[1] not in ("hook", "mcp", "node", "python", "skillq")
     ]
     assert of_the_library
     assert [path for path in of_the_library if not (unpacked / path).is_file()] == []

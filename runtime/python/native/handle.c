@@ -1,6 +1,8 @@
 /* The type Handle: an open library, with the calls that skillrt.Library is made of. */
 #include "native.h"
 
+#include "runtime/host/materialize.h"
+
 /* Runs a statement that touches no Python object. */
 #define WITHOUT_GIL(statement)                                                                     \
     do {                                                                                           \
@@ -111,11 +113,44 @@ static PyObject *search(const Lease *lease, Keeper *keeper, PyObject *const *arg
     return list;
 }
 
-typedef skillrt_status Compose(skillrt_context *context, const skillrt_query *query,
-                               const skillrt_budget *budget, const skillrt_brief **brief);
+/* As lease_check, for a call that wrote skills' files. Its notes become a warning, and are freed.
+ */
+static bool check_written(const Lease *lease, skillrt_status status, Buffer *notes) {
+    Slice text = slice_trim(buffer_slice(notes));
+    if (status == SKILLRT_IO || text.size) {
+        PyObject *message = PyUnicode_DecodeUTF8(text.data, (Py_ssize_t)text.size, "replace");
+        if (message && status == SKILLRT_IO)
+            PyErr_SetObject(lease->handle->state->write_error, message);
+        else if (message)
+            PyErr_WarnFormat(PyExc_UserWarning, 2, "%U", message);
+        Py_XDECREF(message);
+    }
+    buffer_free(notes);
+    return !PyErr_Occurred() && lease_check(lease, status);
+}
 
-static PyObject *compose_brief(Compose *compose, const Lease *lease, Keeper *keeper,
-                               PyObject *const *arguments) {
+static bool keep_folder(Keeper *keeper, PyObject *path, const char **folder) {
+    return path == Py_None || (*folder = keep_string(keeper, path));
+}
+
+/* (query..., budget..., folder) */
+static PyObject *bundle(const Lease *lease, Keeper *keeper, PyObject *const *arguments) {
+    skillrt_query query;
+    skillrt_budget budget;
+    const char *folder = NULL;
+    if (!keep_query(keeper, arguments, &query) ||
+        !keep_budget(keeper, arguments + QUERY_ARGUMENTS, &budget) ||
+        !keep_folder(keeper, arguments[QUERY_ARGUMENTS + BUDGET_ARGUMENTS], &folder))
+        return NULL;
+    const skillrt_brief *brief = NULL;
+    skillrt_status status = SKILLRT_OK;
+    Buffer notes = {0};
+    WITHOUT_GIL(status =
+                    materialize_bundle(lease->context, &query, budget, folder, &brief, &notes));
+    return check_written(lease, status, &notes) ? make_bundle(lease, brief, true) : NULL;
+}
+
+static PyObject *catalog(const Lease *lease, Keeper *keeper, PyObject *const *arguments) {
     skillrt_query query;
     skillrt_budget budget;
     if (!keep_query(keeper, arguments, &query) ||
@@ -123,16 +158,8 @@ static PyObject *compose_brief(Compose *compose, const Lease *lease, Keeper *kee
         return NULL;
     const skillrt_brief *brief = NULL;
     skillrt_status status = SKILLRT_OK;
-    WITHOUT_GIL(status = compose(lease->context, &query, &budget, &brief));
-    return lease_check(lease, status) ? make_bundle(lease, brief) : NULL;
-}
-
-static PyObject *bundle(const Lease *lease, Keeper *keeper, PyObject *const *arguments) {
-    return compose_brief(skillrt_bundle, lease, keeper, arguments);
-}
-
-static PyObject *catalog(const Lease *lease, Keeper *keeper, PyObject *const *arguments) {
-    return compose_brief(skillrt_catalog, lease, keeper, arguments);
+    WITHOUT_GIL(status = skillrt_catalog(lease->context, &query, &budget, &brief));
+    return lease_check(lease, status) ? make_bundle(lease, brief, false) : NULL;
 }
 
 static bool find(const Lease *lease, Keeper *keeper, PyObject *id, skillrt_ref *ref) {
@@ -140,17 +167,23 @@ static bool find(const Lease *lease, Keeper *keeper, PyObject *id, skillrt_ref *
     return text && lease_check(lease, skillrt_find(lease->context, text, ref));
 }
 
-/* (id, level) */
+/* (id, level, folder) */
 static PyObject *read_text(const Lease *lease, Keeper *keeper, PyObject *const *arguments) {
     skillrt_ref ref;
+    const char *folder = NULL;
     skillrt_level level = (skillrt_level)PyLong_AsLong(arguments[1]);
-    if (PyErr_Occurred() || !find(lease, keeper, arguments[0], &ref))
+    if (PyErr_Occurred() || !keep_folder(keeper, arguments[2], &folder) ||
+        !find(lease, keeper, arguments[0], &ref))
         return NULL;
-    const char *text = NULL;
-    size_t size = 0;
+    Slice text = {0};
+    Buffer root = {0}, notes = {0};
     skillrt_status status = SKILLRT_OK;
-    WITHOUT_GIL(status = skillrt_read(lease->context, ref, level, &text, &size));
-    return lease_check(lease, status) ? PyBytes_FromStringAndSize(text, (Py_ssize_t)size) : NULL;
+    WITHOUT_GIL(
+        status = materialize_read(lease->context, NULL, ref, level, folder, &text, &root, &notes));
+    buffer_free(&root);
+    return check_written(lease, status, &notes)
+               ? PyBytes_FromStringAndSize(text.data, (Py_ssize_t)text.size)
+               : NULL;
 }
 
 typedef PyObject *Make(const Lease *lease, uint32_t index);
@@ -197,9 +230,9 @@ static PyObject *info(const Lease *lease, Keeper *keeper, PyObject *const *argum
 
 #define LEASED_METHODS(X)                                                                          \
     X(search, QUERY_ARGUMENTS + 1)                                                                 \
-    X(bundle, QUERY_ARGUMENTS + BUDGET_ARGUMENTS)                                                  \
+    X(bundle, QUERY_ARGUMENTS + BUDGET_ARGUMENTS + 1)                                              \
     X(catalog, QUERY_ARGUMENTS + BUDGET_ARGUMENTS)                                                 \
-    X(read_text, 2)                                                                                \
+    X(read_text, 3)                                                                                \
     X(look_up, 1)                                                                                  \
     X(parts, 2)                                                                                    \
     X(skills, 0)                                                                                   \

@@ -35,7 +35,8 @@ static int module_exec(PyObject *module) {
     State *state = PyModule_GetState(module);
     state->errors = import_name("skillrt._errors", "BY_STATUS");
     state->closed_error = state->errors ? import_name("skillrt._errors", "ClosedError") : NULL;
-    PyObject *type = state->closed_error && load_records(state) ? handle_type_new(module) : NULL;
+    state->write_error = state->closed_error ? import_name("skillrt._errors", "WriteError") : NULL;
+    PyObject *type = state->write_error && load_records(state) ? handle_type_new(module) : NULL;
     int status = PyModule_AddObjectRef(module, "Handle", type);
     Py_XDECREF(type);
     return status ? status : PyModule_AddStringConstant(module, "VERSION", skillrt_version());
@@ -50,6 +51,7 @@ static void module_free(void *module) {
     }
     Py_CLEAR(state->errors);
     Py_CLEAR(state->closed_error);
+    Py_CLEAR(state->write_error);
 }
 
 static PyObject *tokens(PyObject *module, PyObject *string) {

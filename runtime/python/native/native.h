@@ -5,7 +5,7 @@
 #define PY_SSIZE_T_CLEAN
 #include <Python.h>
 
-#include <skillrt.h>
+#include "runtime/skillrt.h"
 
 /* ---- The module ---- */
 
@@ -26,7 +26,7 @@ typedef struct {
     PyObject *types[RECORD_COUNT];
     PyObject *fields[RECORD_COUNT]; /* tuples of slot descriptors, in the order of declaration */
     PyObject *errors;               /* a tuple of exception types, by skillrt_status */
-    PyObject *closed_error;
+    PyObject *closed_error, *write_error;
 } State;
 
 /* Sets the exception for a status, and returns NULL. */
@@ -74,12 +74,13 @@ typedef struct {
 const char *keep_string(Keeper *keeper, PyObject *string);
 bool keep_strings(Keeper *keeper, PyObject *iterable, const char *const **strings);
 
-/* The arguments are (text, limit, seeds, pin, exclude, paths, metadata). */
-#define QUERY_ARGUMENTS 7
+/* The arguments are (text, limit, seeds, pin, exclude, paths, metadata, earlier,
+ * min_confidence, stages to skip). */
+#define QUERY_ARGUMENTS 10
 bool keep_query(Keeper *keeper, PyObject *const *arguments, skillrt_query *query);
 
-/* The arguments are (tokens, bytes, have, format). */
-#define BUDGET_ARGUMENTS 4
+/* The arguments are (tokens, bytes, have, format, delivered). */
+#define BUDGET_ARGUMENTS 5
 bool keep_budget(Keeper *keeper, PyObject *const *arguments, skillrt_budget *budget);
 
 /* ---- From C to Python: each returns a new reference, or NULL with an exception set ---- */
@@ -92,6 +93,6 @@ PyObject *make_atom(const Lease *lease, uint32_t index);
 PyObject *make_edge(const Lease *lease, uint32_t index);
 PyObject *make_incoming(const Lease *lease, uint32_t index);
 PyObject *make_hit(const Lease *lease, const skillrt_hit *hit, bool with_why);
-PyObject *make_bundle(const Lease *lease, const skillrt_brief *brief);
+PyObject *make_bundle(const Lease *lease, const skillrt_brief *brief, bool with_why);
 
 #endif

@@ -91,17 +91,30 @@ static bool take_count(PyObject *number, const char *name, uint64_t *count) {
     return true;
 }
 
+static bool take_confidence(PyObject *number, double *least) {
+    if (number == Py_None)
+        return true;
+    double value = PyFloat_AsDouble(number);
+    if (!(value >= 0 && value <= 1) && !PyErr_Occurred())
+        PyErr_SetString(PyExc_ValueError, "min_confidence must be from 0 to 1");
+    *least = value > 0 ? value : SKILLRT_ANY_CONFIDENCE;
+    return !PyErr_Occurred();
+}
+
 bool keep_query(Keeper *keeper, PyObject *const *arguments, skillrt_query *query) {
     *query = (skillrt_query){.size = sizeof *query, .text = keep_string(keeper, arguments[0])};
     uint64_t limit = 0;
     if (!query->text || !take_count(arguments[1], "limit", &limit))
         return false;
     query->limit = limit < UINT32_MAX ? (uint32_t)limit : UINT32_MAX;
-    return keep_seeds(keeper, arguments[2], query) &&
+    query->skip_stages = (uint32_t)PyLong_AsUnsignedLongMask(arguments[9]);
+    return !PyErr_Occurred() && keep_seeds(keeper, arguments[2], query) &&
            keep_strings(keeper, arguments[3], &query->pin) &&
            keep_strings(keeper, arguments[4], &query->exclude) &&
            keep_strings(keeper, arguments[5], &query->paths) &&
-           keep_strings(keeper, arguments[6], &query->metadata);
+           keep_strings(keeper, arguments[6], &query->metadata) &&
+           keep_strings(keeper, arguments[7], &query->earlier) &&
+           take_confidence(arguments[8], &query->min_confidence);
 }
 
 bool keep_budget(Keeper *keeper, PyObject *const *arguments, skillrt_budget *budget) {
@@ -109,5 +122,6 @@ bool keep_budget(Keeper *keeper, PyObject *const *arguments, skillrt_budget *bud
     budget->format = (skillrt_format)PyLong_AsLong(arguments[3]);
     return !PyErr_Occurred() && take_count(arguments[0], "budget", &budget->tokens) &&
            take_count(arguments[1], "max_bytes", &budget->bytes) &&
-           keep_strings(keeper, arguments[2], &budget->have);
+           keep_strings(keeper, arguments[2], &budget->have) &&
+           (arguments[4] == Py_None || (budget->delivered = keep_string(keeper, arguments[4])));
 }

@@ -173,6 +173,8 @@ PyObject *make_hit(const Lease *lease, const skillrt_hit *hit, bool with_why) {
         PyFloat_FromDouble(hit->score),
         make_id(lease, SKILLRT_SKILL, hit->required_by),
         with_why ? make_why(lease, hit->skill) : Py_NewRef(Py_None),
+        PyFloat_FromDouble(hit->confidence),
+        make_number(hit->copies),
     };
     return MAKE(lease, RECORD_HIT, values);
 }
@@ -181,25 +183,44 @@ static const char *level_name(skillrt_level level) {
     return level == SKILLRT_FULL ? "full" : level == SKILLRT_CORE ? "core" : "summary";
 }
 
-static PyObject *make_item(const Lease *lease, const skillrt_item *item) {
-    bool is_shown = item->reason == SKILLRT_SHOWN;
+static PyObject *make_name(const Lease *lease, uint32_t index) {
+    skillrt_skill skill = {.size = sizeof skill};
+    if (PyErr_Occurred() || !lease_check(lease, skillrt_skill_at(lease->context, index, &skill)))
+        return NULL;
+    return make_string(skill.name);
+}
+
+typedef enum {
+    FOUND, /* shown, and chosen by a search */
+    SHOWN,
+    OMITTED,
+    NEXT
+} List;
+
+static PyObject *make_item(const Lease *lease, const skillrt_item *item, List list) {
+    uint32_t index = item->ref.index;
     PyObject *values[] = {
-        make_id(lease, item->ref.type, item->ref.index),
+        make_id(lease, item->ref.type, index),
         make_number(item->tokens),
         PyFloat_FromDouble(item->score),
-        is_shown && item->ref.type == SKILLRT_ATOM ? make_string(level_name(item->level))
-                                                   : Py_NewRef(Py_None),
-        is_shown ? Py_NewRef(Py_None) : make_string(skillrt_reason_name(item->reason)),
+        list <= SHOWN ? make_string(level_name(item->level)) : Py_NewRef(Py_None),
+        list == OMITTED ? make_string(skillrt_reason_name(item->reason)) : Py_NewRef(Py_None),
         make_id(lease, SKILLRT_SKILL, item->required_by),
         make_id(lease, SKILLRT_ATOM, item->contradicts),
+        item->ref.type == SKILLRT_SKILL ? make_name(lease, index) : Py_NewRef(Py_None),
+        list == FOUND ? make_why(lease, index) : Py_NewRef(Py_None),
+        PyFloat_FromDouble(item->confidence),
+        make_number(item->copies),
+        PyBool_FromLong(item->required),
     };
     return MAKE(lease, RECORD_ITEM, values);
 }
 
-static PyObject *make_items(const Lease *lease, const skillrt_item *const *items, size_t count) {
+static PyObject *make_items(const Lease *lease, const skillrt_item *const *items, size_t count,
+                            List list) {
     PyObject *tuple = PyErr_Occurred() ? NULL : PyTuple_New((Py_ssize_t)count);
     for (size_t i = 0; tuple && i < count; i++) {
-        PyObject *item = make_item(lease, items[i]);
+        PyObject *item = make_item(lease, items[i], list);
         if (item)
             PyTuple_SET_ITEM(tuple, (Py_ssize_t)i, item);
         else
@@ -208,14 +229,17 @@ static PyObject *make_items(const Lease *lease, const skillrt_item *const *items
     return tuple;
 }
 
-PyObject *make_bundle(const Lease *lease, const skillrt_brief *brief) {
+PyObject *make_bundle(const Lease *lease, const skillrt_brief *brief, bool with_why) {
     PyObject *values[] = {
         make_text(brief->text, brief->text_size),
         make_number(brief->tokens),
         PyBool_FromLong(brief->complete),
-        make_items(lease, brief->skills, brief->skill_count),
-        make_items(lease, brief->atoms, brief->atom_count),
-        make_items(lease, brief->omitted, brief->omitted_count),
+        make_items(lease, brief->skills, brief->skill_count, with_why ? FOUND : SHOWN),
+        make_items(lease, brief->atoms, brief->atom_count, SHOWN),
+        make_items(lease, brief->omitted, brief->omitted_count, OMITTED),
+        make_items(lease, brief->next, brief->next_count, NEXT),
+        PyBool_FromLong(brief->abstained),
+        make_string(brief->delivered),
     };
     return MAKE(lease, RECORD_BUNDLE, values);
 }

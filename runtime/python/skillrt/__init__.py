@@ -18,8 +18,9 @@ from skillrt._errors import (
     NotFoundError,
     ReadError,
     UnsupportedError,
+    WriteError,
 )
-from skillrt._library import Format, Library, Metadata
+from skillrt._library import Conversation, Format, Library, Metadata, Stage
 from skillrt._records import Atom, Bundle, Edge, File, Hit, Info, Item, Level, Skill
 
 # Without `open`, so that `import *` leaves the built-in alone.
@@ -30,6 +31,7 @@ __all__ = [
     "Atom",
     "Bundle",
     "ClosedError",
+    "Conversation",
     "DamagedError",
     "Edge",
     "Error",
@@ -45,7 +47,9 @@ __all__ = [
     "NotFoundError",
     "ReadError",
     "Skill",
+    "Stage",
     "UnsupportedError",
+    "WriteError",
     "tokens",
 ]
 __version__ = _native.VERSION

@@ -33,6 +33,10 @@ class DamagedError(ArtifactError):
     """A checksum or a bound does not hold."""
 
 
+class WriteError(Error, OSError):
+    """A skill's files cannot be written to disk."""
+
+
 class NotFoundError(Error, LookupError):
     """Nothing has that id."""
 

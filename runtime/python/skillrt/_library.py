@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Literal, get_args
+from dataclasses import dataclass, field
+from typing import Any, Literal, get_args
 
 from skillrt._errors import AmbiguousError, ArtifactError, NotFoundError
 from skillrt._native import Handle
@@ -12,7 +13,10 @@ from skillrt._records import Atom, Bundle, Edge, File, Hit, Info, Level, Skill
 
 Format = Literal["markdown", "xml"]
 Metadata = Mapping[str, str | Iterable[str]]
+Stage = Literal["lexical", "semantic", "spread", "close", "encoder"]
+Folder = str | os.PathLike[str] | None
 
+_MAX_EARLIER_TURNS = 3
 _FILES, _ATOMS, _EDGES, _INCOMING = range(4)
 
 
@@ -22,6 +26,16 @@ def _choice(value: str, choices: object) -> int:
     if value not in names:
         raise ValueError(f"{value!r} is not one of {', '.join(names)}")
     return names.index(value)
+
+
+def _stages(names: Stage | Iterable[Stage]) -> int:
+    return sum(
+        1 << _choice(name, Stage) for name in ({names} if isinstance(names, str) else {*names})
+    )
+
+
+def _path(folder: Folder) -> str | None:
+    return None if folder is None else os.fsdecode(folder)
 
 
 def _filters(metadata: Metadata | None) -> list[str] | None:
@@ -80,6 +94,9 @@ class Library:
         limit: int = 10,
         *,
         why: bool = False,
+        earlier: Iterable[str] = (),
+        min_confidence: float | None = None,
+        without: Stage | Iterable[Stage] = (),
         seeds: Mapping[str, float] | None = None,
         pin: Iterable[str] = (),
         exclude: Iterable[str] = (),
@@ -88,7 +105,10 @@ class Library:
     ) -> list[Hit]:
         """The best skills for a task first, with their prerequisites."""
         filters = None if metadata is None else _filters(metadata)
-        return self._handle.search(text, limit, seeds, pin, exclude, paths, filters, why)
+        stages = _stages(without) if without else 0
+        return self._handle.search(
+            text, limit, seeds, pin, exclude, paths, filters, earlier, min_confidence, stages, why
+        )
 
     def bundle(
         self,
@@ -97,6 +117,11 @@ class Library:
         *,
         max_bytes: int | None = None,
         have: Iterable[str] = (),
+        delivered: str | None = None,
+        materialize: Folder = None,
+        earlier: Iterable[str] = (),
+        min_confidence: float | None = None,
+        without: Stage | Iterable[Stage] = (),
         format: Format = "markdown",
         limit: int = 10,
         seeds: Mapping[str, float] | None = None,
@@ -107,7 +132,15 @@ class Library:
     ) -> Bundle:
         """What to read for a task, in at most `budget` tokens, less the ids in `have`."""
         query = (text, limit, seeds, pin, exclude, paths, _filters(metadata))
-        return self._handle.bundle(*query, budget, max_bytes, have, _choice(format, Format))
+        judging = (earlier, min_confidence, _stages(without))
+        limits = (budget, max_bytes, have, _choice(format, Format), delivered)
+        return self._handle.bundle(*query, *judging, *limits, _path(materialize))
+
+    def conversation(self, **options: Any) -> Conversation:
+        """Begins a conversation. The options are those of `bundle`, for each of its turns."""
+        earlier, delivered = options.pop("earlier", ()), options.pop("delivered", None)
+        turns = [earlier] if isinstance(earlier, str) else list(earlier)
+        return Conversation(self, options, turns, delivered or "")
 
     def catalog(
         self,
@@ -121,16 +154,16 @@ class Library:
         metadata: Metadata | None = None,
     ) -> Bundle:
         """The name and description of every visible skill that fits."""
-        query = ("", None, None, pin, exclude, paths, _filters(metadata))
-        return self._handle.catalog(*query, budget, max_bytes, None, _choice(format, Format))
+        query = ("", None, None, pin, exclude, paths, _filters(metadata), None, None, 0)
+        return self._handle.catalog(*query, budget, max_bytes, None, _choice(format, Format), None)
 
-    def read(self, id: str, level: Level = "full") -> str:
+    def read(self, id: str, level: Level = "full", *, materialize: Folder = None) -> str:
         """The text of a skill, file or atom. Raises UnicodeDecodeError if a file is not UTF-8."""
-        return self.read_bytes(id, level).decode()
+        return self.read_bytes(id, level, materialize=materialize).decode()
 
-    def read_bytes(self, id: str, level: Level = "full") -> bytes:
+    def read_bytes(self, id: str, level: Level = "full", *, materialize: Folder = None) -> bytes:
         """As `read`; for a file in full, these are its original bytes."""
-        return self._handle.read_text(id, _choice(level, Level))
+        return self._handle.read_text(id, _choice(level, Level), _path(materialize))
 
     def find(self, id: str) -> Skill | File | Atom:
         """Takes SKILL, SKILL:FILE, SKILL#fragment or SKILL:FILE#fragment."""
@@ -172,3 +205,25 @@ class Library:
         except (NotFoundError, AmbiguousError) as error:
             return isinstance(error, AmbiguousError)
         return True
+
+
+@dataclass
+class Conversation:
+    """Bundles that build on each other. Save `earlier` and `delivered` to go on another day."""
+
+    library: Library = field(repr=False)
+    options: dict[str, Any] = field(default_factory=dict)
+    earlier: list[str] = field(default_factory=list)
+    delivered: str = ""
+
+    def bundle(self, text: str, **options: Any) -> Bundle:
+        """What this turn needs and the agent lacks. Takes the keywords of Library.bundle."""
+        given = self.options | options
+        bundle = self.library.bundle(text, earlier=self.earlier, delivered=self.delivered, **given)
+        self.earlier = [*self.earlier, text][-_MAX_EARLIER_TURNS:]
+        self.delivered = bundle.delivered
+        return bundle
+
+    def forget(self) -> None:
+        """Call it when the agent's context has been compacted. The subject is kept."""
+        self.delivered = ""

@@ -1,11 +1,8 @@
 """The C extension. Only skillrt.Library calls it."""
 
-from collections.abc import Iterable, Mapping
-from typing import Any, TypeAlias
+from typing import Any
 
 from skillrt._records import Atom, Bundle, File, Hit, Info, Skill
-
-_Strings: TypeAlias = Iterable[str] | None
 
 VERSION: str
 
@@ -17,35 +14,11 @@ class Handle:
     ) -> None: ...
     def close(self) -> None: ...
     def is_closed(self) -> bool: ...
-    def search(
-        self,
-        text: str,
-        limit: int | None,
-        seeds: Mapping[str, float] | None,
-        pin: _Strings,
-        exclude: _Strings,
-        paths: _Strings,
-        metadata: _Strings,
-        why: bool,
-        /,
-    ) -> list[Hit]: ...
-    def bundle(
-        self,
-        text: str,
-        limit: int | None,
-        seeds: Mapping[str, float] | None,
-        pin: _Strings,
-        exclude: _Strings,
-        paths: _Strings,
-        metadata: _Strings,
-        budget: int | None,
-        max_bytes: int | None,
-        have: _Strings,
-        format: int,
-        /,
-    ) -> Bundle: ...
-    catalog = bundle
-    def read_text(self, id: str, level: int, /) -> bytes: ...
+    # native/native.h lists the arguments of a query and of a budget.
+    def search(self, *query_then_why: object) -> list[Hit]: ...
+    def bundle(self, *query_budget_then_folder: object) -> Bundle: ...
+    def catalog(self, *query_then_budget: object) -> Bundle: ...
+    def read_text(self, id: str, level: int, folder: str | None, /) -> bytes: ...
     def look_up(self, id: str, /) -> Skill | File | Atom: ...
     def parts(self, skill: str, part: int, /) -> list[Any]: ...
     def skills(self) -> list[Skill]: ...

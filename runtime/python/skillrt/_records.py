@@ -91,6 +91,8 @@ class Hit:
     score: float
     required_by: str | None
     why: str | None
+    confidence: float = field(default=0.0, compare=False)
+    copies: int = field(default=0, compare=False)
 
     @property
     def id(self) -> str:
@@ -107,7 +109,10 @@ class Hit:
 
 @dataclass(frozen=True, slots=True)
 class Item:
-    """A part of a bundle. An atom in the text has a `level`; what is omitted has a `reason`."""
+    """A part of a bundle. What is in the text has a `level`, and what is omitted a `reason`.
+
+    Only a skill has a `name`, `why`, `score` and `confidence`.
+    """
 
     id: str
     tokens: int
@@ -116,6 +121,11 @@ class Item:
     reason: str | None
     required_by: str | None
     contradicts: str | None
+    name: str | None = None
+    why: str | None = None
+    confidence: float = 0.0
+    copies: int = 0
+    required: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -128,6 +138,9 @@ class Bundle:
     skills: tuple[Item, ...]
     atoms: tuple[Item, ...]
     omitted: tuple[Item, ...]
+    next: tuple[Item, ...] = ()
+    abstained: bool = False
+    delivered: str = ""
 
     def __str__(self) -> str:
         return self.text

@@ -1,7 +1,7 @@
-"""Times the same searches from C and from Python, and fails if Python takes over twice as long.
+"""Times the same searches from C, Python and Node, and fails if a package takes half as long again.
 
-Needs the package skillrt installed, and the shared library built. Each figure is the best of
-several passes, in processor time.
+Needs the shared library built, and skillrt installed by pip and, in the current folder, by npm.
+Each figure is the best of several passes, in processor time.
 """
 
 import argparse
@@ -40,6 +40,16 @@ int main(int argc, char **argv) {
     }
 }
 """
+NODE = """
+const [passes, artifact, ...queries] = process.argv.slice(1);
+const library = require("skillrt").open(artifact);
+for (let pass = 0; pass < passes; pass++) {
+  const start = process.cpuUsage();
+  for (const query of queries) library.search(query);
+  const { user, system } = process.cpuUsage(start);
+  console.log((user + system) / 1e6);
+}
+"""
 
 
 def time_python(library, queries):
@@ -56,7 +66,7 @@ def main():
     options = parser.parse_args()
     queries = [json.loads(line)["query"] for line in options.queries.read_text().splitlines()]
     queries = (queries * 500)[:500]
-    in_c, in_python = [], []
+    in_c, in_python, in_node = [], [], []
     with tempfile.TemporaryDirectory() as folder, skillrt.open(options.artifact) as library:
         flags = ["-O2", f"-DPASSES={PASSES}", f"-I{ROOT}/runtime", f"-L{BUILD}/lib", "-lskillrt"]
         program = Path(folder) / "search"
@@ -64,9 +74,12 @@ def main():
         for _ in range(ROUNDS):
             in_c += map(float, run(program, options.artifact, *queries).stdout.split())
             in_python += (time_python(library, queries) for _ in range(PASSES))
-    c, python = (min(times) / len(queries) * 1e6 for times in (in_c, in_python))
-    print(f"C {c:.1f} us, Python {python:.1f} us, ratio {python / c:.2f}")
-    sys.exit(python > 2 * c)
+            node = run("node", "-e", NODE, "--", PASSES, options.artifact, *queries)
+            in_node += map(float, node.stdout.split())
+    c, python, node = (min(times) / len(queries) * 1e6 for times in (in_c, in_python, in_node))
+    print(f"C {c:.1f} us, Python {python:.1f} us ({python / c:.2f}x), ", end="")
+    print(f"Node {node:.1f} us ({node / c:.2f}x)")
+    sys.exit(max(python, node) > 1.5 * c)
 
 
 if __name__ == "__main__":
