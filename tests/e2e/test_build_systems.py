@@ -95,6 +95,14 @@ def test_any_name_rebuilds_once(tmp_path, tool, source, output):
     assert not (tmp_path / "run").exists()
 
 
+def test_a_cache_of_another_tool_is_not_watched(tmp_path):
+    built = project(tmp_path, "make")
+    built.write({"alpha/__pycache__/a.pyc": ""})
+    built.rebuilds_once()
+    built.write({"alpha/__pycache__/b.pyc": ""})
+    assert not built.builds()
+
+
 def test_an_output_that_ninja_cannot_name_is_warned_of(tmp_path):
     write_tree(tmp_path, LIBRARY)
     for output, is_odd in ("it's.skb", True), ("a b#$.skb", False):
