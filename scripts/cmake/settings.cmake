@@ -19,6 +19,9 @@ target_compile_definitions(skillc_settings INTERFACE
 # Fused multiply-add rounds differently, and artifacts must not depend on the processor.
 target_compile_options(skillc_settings INTERFACE -Wall -Wextra -Wconversion -ffp-contract=off
   -fno-math-errno)
+# That warning is for C++. In C an enumerator is an int, and here it names a number.
+target_compile_options(skillc_settings INTERFACE
+  $<$<C_COMPILER_ID:Clang,AppleClang>:-Wno-enum-float-conversion>)
 target_link_libraries(skillc_settings INTERFACE m)
 
 if(SKILLC_WERROR)

@@ -85,7 +85,8 @@ static void test_each_wrong_file_has_its_own_message(void **state) {
     expect_refusal(sandbox, "folder/empty", SKILLRT_NOT_ARTIFACT, "empty");
     expect_refusal(sandbox, "text", SKILLRT_NOT_ARTIFACT, "not a skillc artifact");
     expect_refusal(sandbox, "pointer", SKILLRT_NOT_ARTIFACT, "LFS");
-    expect_refusal(sandbox, "other", SKILLRT_NOT_ARTIFACT, "another program's LMDB");
+    expect_refusal(sandbox, "other", SKILLRT_NOT_ARTIFACT,
+                   MDB_VERSION_MAJOR == 0 ? "another program's LMDB" : "not a skillc artifact");
     expect_refusal(sandbox, "cut", SKILLRT_DAMAGED, "end is missing");
     expect_refusal(sandbox, "newer", SKILLRT_UNSUPPORTED, "format 2");
 }
