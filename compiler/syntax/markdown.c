@@ -7,18 +7,15 @@
  */
 #include "compiler/syntax/markdown.h"
 
+#include "compiler/syntax/entities.h"
 #include "compiler/syntax/markdown_guard.h"
 #include "compiler/syntax/markdown_lines.h"
-#include "formats/text/utf8.h"
 
 #include <md4c.h>
-#include <stdlib.h>
 
 #define MAX_SHAPE_SEARCH 10000 /* lines; only link definitions and blank lines can lie between */
 #define MAX_TITLE_SIZE 4096
 #define MAX_MARKUP_RUN 64 /* between a link's brackets and its text */
-/* Each use of a link definition costs its length again. */
-#define MAX_LINK_BYTES (64U << 20)
 
 typedef struct {
     Arena *arena, *scratch;
@@ -46,10 +43,9 @@ typedef struct {
     uint64_t link_bytes; /* of all destinations so far */
 } MarkdownState;
 
-/* Where md4c's pointer lies in the text, or NONE: some of its text is not from the source. */
 static uint32_t source_offset(const MarkdownState *s, const char *pointer) {
-    uintptr_t distance = (uintptr_t)pointer - (uintptr_t)s->copy.bytes;
-    return distance < s->text.size - s->copy_start ? s->copy_start + (uint32_t)distance : NONE;
+    uint32_t at = copy_offset(&s->copy, pointer);
+    return at == NONE ? NONE : s->copy_start + at;
 }
 
 /* Notes that bytes [start, end) belong to the open block. */
@@ -63,32 +59,9 @@ static void use_text(MarkdownState *s, uint32_t start, uint32_t end) {
 
 /* ---- Links, code spans, inline HTML, and the plain text of headings ---- */
 
-static int32_t entity_code(Slice entity) {
-    static const struct {
-        char name[8];
-        int32_t code;
-    } named[] = {
-        {"amp", '&'},      {"lt", '<'},       {"gt", '>'},        {"quot", '"'},
-        {"apos", '\''},    {"nbsp", 0xA0},    {"copy", 0xA9},     {"reg", 0xAE},
-        {"times", 0xD7},   {"ndash", 0x2013}, {"mdash", 0x2014},  {"rsquo", 0x2019},
-        {"ldquo", 0x201C}, {"rdquo", 0x201D}, {"hellip", 0x2026}, {"trade", 0x2122},
-        {"larr", 0x2190},  {"rarr", 0x2192},
-    };
-    Slice name = slice_range(entity, 1, entity.size - 1);
-    if (name.size >= 2 && name.data[0] == '#') {
-        bool is_hex = ascii_lower(name.data[1]) == 'x';
-        return (int32_t)strtol(name.data + 1 + is_hex, NULL, is_hex ? 16 : 10); /* ends at ';' */
-    }
-    for (size_t i = 0; i < COUNT_OF(named); i++)
-        if (slice_is(name, named[i].name))
-            return named[i].code;
-    return -1;
-}
-
-static void add_decoded(Buffer *out, MD_TEXTTYPE type, Slice text) {
-    int32_t code = type == MD_TEXT_ENTITY ? entity_code(text) : -1;
-    if (code >= 0)
-        utf8_add(out, code);
+static void add_decoded(MarkdownState *s, Buffer *out, MD_TEXTTYPE type, Slice text) {
+    if (type == MD_TEXT_ENTITY)
+        entity_add(s->scratch, out, text);
     else
         buffer_add(out, text);
 }
@@ -104,7 +77,7 @@ static Slice attribute_text(MarkdownState *s, const MD_ATTRIBUTE *attribute) {
     Slice whole = {attribute->text, attribute->size};
     for (size_t i = 0; attribute->substr_offsets[i] < attribute->size; i++)
         add_decoded(
-            &value, attribute->substr_types[i],
+            s, &value, attribute->substr_types[i],
             slice_range(whole, attribute->substr_offsets[i], attribute->substr_offsets[i + 1]));
     return buffer_slice(&value);
 }
@@ -255,7 +228,7 @@ static void take_inline_text(MarkdownState *s, MD_TEXTTYPE type, Slice text, uin
     if (at != NONE && type == MD_TEXT_HTML)
         add_html(s, at, at + (uint32_t)text.size);
     if (s->leaf == MD_BLOCK_H && type != MD_TEXT_HTML && !s->open_images)
-        add_decoded(&s->title, type,
+        add_decoded(s, &s->title, type,
                     type == MD_TEXT_SOFTBR || type == MD_TEXT_BR ? SLICE(" ") : text);
 }
 
@@ -356,7 +329,11 @@ static int enter_block(MD_BLOCKTYPE type, void *detail, void *state) {
     case MD_BLOCK_TABLE: enter_leaf(s, type); break;
     default: break;
     }
-    return 0;
+    if (s->depth <= MAX_NESTING)
+        return 0;
+    s->refusal = NESTING_REFUSAL;
+    s->text_end = s->cursor;
+    return -1;
 }
 
 static void take_fenced_text(MarkdownState *s, Slice text, uint32_t at) {
@@ -369,6 +346,8 @@ static void take_fenced_text(MarkdownState *s, Slice text, uint32_t at) {
 static int take_text(MD_TEXTTYPE type, const MD_CHAR *text, MD_SIZE size, void *state) {
     MarkdownState *s = state;
     uint32_t at = source_offset(s, text);
+    if (s->copy.insertions.count)
+        size = (MD_SIZE)copy_original(&s->copy, (Slice){text, size}).size;
     if (s->fence.size) {
         take_fenced_text(s, (Slice){text, size}, at);
         return 0;
@@ -502,7 +481,7 @@ bool markdown_parse(Arena *arena, Arena *scratch, Slice text, uint32_t start, Ma
                         .enter_span = enter_span,
                         .leave_span = leave_span,
                         .text = take_text};
-    if (md_parse(s.copy.bytes, (MD_SIZE)(text.size - start), &parser, &s) != 0 && !s.refusal)
+    if (md_parse(s.copy.bytes, s.copy.size, &parser, &s) != 0 && !s.refusal)
         arena_exhausted(arena);
     if (s.refusal) {
         *refusal = (MarkdownRefusal){s.refusal, s.text_end};

@@ -2,23 +2,22 @@
 
 #include "compiler/syntax/markdown.h"
 #include "compiler/syntax/markdown_lines.h"
+#include "compiler/syntax/markdown_tables.h"
 
-#define PADDING "\n\0\0\0" /* md4c 0.4 reads a little past some unfinished links */
 #define BLANK 'x'
-#define MAX_NESTING 100
 #define MAX_MARKER_COLUMN (8 * MAX_NESTING)
 
 /* md4c's time grows with the square of the brackets in a paragraph. One that closes on its own line
  * costs far less than one that stays open. The limit is about a quarter of a second. */
 #define CLOSED_WEIGHT 1U
 #define OPEN_WEIGHT 4U
-#define MAX_BRACKET_WORK 200000000U
-#define FREE_WEIGHT 256        /* that any paragraph may have */
-#define HARMLESS_BRACKETS 4096 /* in a whole text: too few to add up to that work */
+#define MAX_BRACKET_WORK (UINT64_C(20000) * 20000 - FREE_WEIGHT * FREE_WEIGHT)
+#define FREE_WEIGHT UINT64_C(256) /* that any paragraph may have */
+#define HARMLESS_BRACKETS 4096    /* in a whole text: too few to add up to that work */
 
 /* At each `]` it also walks the lines of the paragraph so far, several times if the `[` is on
  * another. This limit too is about a quarter of a second. */
-#define MAX_LINE_WORK 210000000U
+#define MAX_LINE_WORK 200000000U
 #define FREE_LINES 256
 
 typedef struct {
@@ -58,9 +57,9 @@ static void limit_openers(Guard *guard, Slice line) {
     for (Slice rest = slice_from(line, slice_find_byte(line, '[')); rest.size;) {
         Slice inside = slice_range(rest, 0, 1 + slice_find_byte(slice_from(rest, 1), '['));
         uint64_t weight = slice_find_byte(inside, ']') < inside.size ? CLOSED_WEIGHT : OPEN_WEIGHT;
-        guard->brackets += weight;
-        if (guard->brackets > FREE_WEIGHT &&
-            (guard->bracket_work += weight * guard->brackets) > MAX_BRACKET_WORK)
+        uint64_t before = MAX(guard->brackets, FREE_WEIGHT), after = guard->brackets += weight;
+        if (after > FREE_WEIGHT &&
+            (guard->bracket_work += after * after - before * before) > MAX_BRACKET_WORK)
             blank(guard, rest.data);
         rest = slice_from(rest, inside.size);
     }
@@ -80,8 +79,9 @@ static void limit_brackets(Guard *guard, Slice line) {
     if (surely_begins_block(line))
         guard->brackets = guard->lines = 0;
     limit_openers(guard, line);
-    if (++guard->lines > FREE_LINES)
+    if (guard->lines > FREE_LINES)
         limit_closers(guard, line);
+    guard->lines++;
 }
 
 static bool has_many_brackets(Slice text) {
@@ -127,15 +127,43 @@ static void untab_line_ends(Guard *guard) {
 }
 
 GuardedCopy guarded_copy(Arena *arena, Slice text) {
-    Guard guard = {text, .copy = arena_allocate_raw(arena, text.size + sizeof PADDING)};
+    Guard guard = {text, .copy = arena_allocate_raw(arena, text.size + sizeof COPY_PADDING)};
     memcpy(guard.copy, text.data, text.size);
-    memcpy(guard.copy + text.size, PADDING, sizeof PADDING);
+    memcpy(guard.copy + text.size, COPY_PADDING, sizeof COPY_PADDING);
     limit_all_nesting(&guard);
     if (has_many_brackets(text))
         for (Slice rest = text; rest.size;)
             limit_brackets(&guard, slice_take(&rest, '\n'));
     untab_line_ends(&guard);
-    return (GuardedCopy){guard.copy, guard.is_blanked};
+    GuardedCopy copy = {text, guard.copy, (uint32_t)text.size, .is_blanked = guard.is_blanked};
+    mend_tables(arena, &copy);
+    return copy;
+}
+
+uint32_t copy_offset(const GuardedCopy *copy, const char *pointer) {
+    uintptr_t distance = (uintptr_t)pointer - (uintptr_t)copy->bytes;
+    if (distance >= copy->size)
+        return NONE;
+    uint32_t low = 0;
+    for (uint32_t high = copy->insertions.count; low < high;) {
+        uint32_t middle = low + (high - low) / 2;
+        if (copy->insertions.items[middle].in_copy <= distance)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    if (!low)
+        return (uint32_t)distance;
+    const Insertion *last = &copy->insertions.items[low - 1];
+    size_t end = last->in_copy + last->bytes.size;
+    return last->at + (uint32_t)(MAX(distance, end) - end);
+}
+
+Slice copy_original(const GuardedCopy *copy, Slice piece) {
+    uint32_t start = copy_offset(copy, piece.data);
+    if (start == NONE)
+        return piece;
+    return slice_range(copy->text, start, copy_offset(copy, piece.data + piece.size));
 }
 
 static const char *limit_that_blanks(char byte) {
@@ -144,7 +172,7 @@ static const char *limit_that_blanks(char byte) {
     if (byte == ']')
         return "too many ']' this far from a blank line (their distances in lines may add up to "
                "200 million)";
-    return "lists and quotes nest more than 100 deep";
+    return NESTING_REFUSAL;
 }
 
 const char *refusal_for(Slice copied, Slice original) {

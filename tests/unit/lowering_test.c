@@ -31,6 +31,9 @@ static const Sample samples[] = {
     {">\n", BLOCK_QUOTE},
     {"| a | b |\n|---|---|\n| 1 | 2 |\n", BLOCK_TABLE},
     {"| a |\n|---|\n", BLOCK_TABLE},
+    {"a|b\n-:|:-\n||`x`|\n", BLOCK_TABLE},
+    {"```\nText\n|a|\n|-|\n# no heading\n```\n", BLOCK_CODE},
+    {"> Text\n> |a|\n> |-|\n> # Title\n", BLOCK_QUOTE},
     {"***\n", BLOCK_BREAK},
     {"- - -\n", BLOCK_BREAK},
     {"- item\n  - nested\n\n  more\n", BLOCK_BULLET},
@@ -61,6 +64,7 @@ static const char *const shreds[] = {
     "`",
     "|",
     "|---|",
+    "\n|a|\n|-|\n",
     "[",
     "]",
     "](",
@@ -148,6 +152,34 @@ static void test_blocks_start_where_they_were_written(void **state) {
     }
 }
 
+static void test_a_table_needs_no_blank_line_around_it(void **state) {
+    (void)state;
+    static const Sample parts[] = {
+        {"Text:\n", BLOCK_PARAGRAPH},
+        {"|a|b|\n|-|-|\n||[x](y.md)|\n", BLOCK_TABLE},
+        {"## Title\n", BLOCK_HEADING},
+        {"|a|\n|---|\n", BLOCK_TABLE},
+        {"```\nText\n|a|\n|-|\n```\n", BLOCK_CODE},
+        {"a | b\n--|--\n", BLOCK_TABLE},
+        {"<!-- atom: rule -->\n", BLOCK_HTML},
+        {"Not | a table\n|-|\n", BLOCK_PARAGRAPH},
+    };
+    Worker worker = {0};
+    Buffer text = arena_buffer(&worker.arena);
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        buffer_add_string(&text, parts[i].text);
+    const File *file = lower_text(&worker, buffer_slice(&text));
+    assert_int_equal(file->markdown.blocks.count, COUNT_OF(parts));
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        const Block *block = &file->markdown.blocks.items[i];
+        assert_true(slice_is(slice_range(file->text, block->start, block->end), parts[i].text));
+        assert_int_equal(block->type, parts[i].type);
+    }
+    const Mark *link = &file->markdown.marks.items[0];
+    assert_true(slice_is(slice_range(file->text, link->start, link->end), "[x](y.md)"));
+    worker_free(&worker);
+}
+
 static void test_links_know_their_line_and_destination(void **state) {
     (void)state;
     static const struct {
@@ -192,6 +224,7 @@ int main(void) {
         cmocka_unit_test(test_atoms_tile_arbitrary_markdown),
         cmocka_unit_test(test_every_offset_knows_its_line),
         cmocka_unit_test(test_blocks_start_where_they_were_written),
+        cmocka_unit_test(test_a_table_needs_no_blank_line_around_it),
         cmocka_unit_test(test_links_know_their_line_and_destination),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
