@@ -10,8 +10,8 @@ import shutil
 import zipfile
 
 import pytest
-from harness import BIN, POSTGRES, SANITIZED, build, query, run, skill, skillc, write_tree
-from web import Page, read_pages, served
+from harness import POSTGRES, build, query, skill, skillc, write_tree
+from web import Page, read_pages
 
 ENTRY = "skills/a/index.html"
 
@@ -109,6 +109,85 @@ def test_links_find_files_skills_and_anchors(tmp_path):
     assert page.follow(images["shot"])[0].read_bytes() == b"\x89PNG"
 
 
+def test_a_link_to_a_folder_leads_to_what_is_in_it(tmp_path):
+    body = "[own](refs) [deep](./refs/x/) [other](../g/b/bin/) [group](../g) [all](..) [no](ref/)\n"
+    more = {"a/refs/1.md": "1", "a/refs/x/2.md": "2", "g/b/SKILL.md": skill("b"), "g/b/bin/r": "r"}
+    page = page_of(tmp_path, body, more)
+    links = {e["text"]: e["href"] for e in page.find("a")}
+    for text, first in [("own", "refs/1.md"), ("deep", "refs/x/2.md"), ("other", "bin/r")]:
+        path, anchor = page.follow(links[text])
+        assert [e["text"].split()[0] for e in Page(path).find("li") if e.get("id") == anchor] == [first]
+    assert (links["group"], links["all"]) == ("../../index.html?in=g", "../../index.html?in=")
+    assert [e["text"] for e in page.find("span", "dead")] == ["no"]
+
+
+def test_a_link_to_a_missing_anchor_is_marked(tmp_path):
+    body = "[here](#none) [there](r.md#none) [top](#top) [case](r.md#ÜBER) [line](s.sh#L2)\n"
+    page = page_of(tmp_path, body, {"a/r.md": "Text.\n\n# Über\n", "a/s.sh": "ls\n"})
+    assert [e["text"] for e in page.find("span", "dead")] == ["here"]
+    assert [(e["text"], e["href"]) for e in page.find("a", "dead")] == [("there", "r-md.html")]
+    links = {e["text"]: page.follow(e["href"]) for e in page.find("a")}
+    assert [links[text][1] for text in ["top", "case", "line"]] == ["", "über", ""]
+
+
+AS_ON_GITHUB = {
+    "Text\n|a|\n|---|\n|b|\n": "<p>Text</p><table><tr><th>a</th></tr><tr><td>b</td></tr></table>",
+    "a|b\n-:|-\n": "<table><tr><th>a</th><th>b</th></tr></table>",
+    "> Text\n> |a|\n> |-|\n": "<blockquote><p>Text</p><table><tr><th>a</th></tr></table></blockquote>",
+    "- Text\n  |a|\n  |-|\n": "<ul><li><p>Text</p><table><tr><th>a</th></tr></table></li></ul>",
+    "|a|\n|-|\n```\nb\n```\n": "<table><tr><th>a</th></tr></table><pre><code>b</code></pre>",
+    "||`a\\|b`|\n|-|-|\n": "<table><tr><th></th><th><code>a|b</code></th></tr></table>",
+    "|a|b|\n|---|\n": "<table><tr><th>a</th><th>b</th></tr></table>",
+    "    Text\n    ||a|\n    |-|-|\n": "<pre><code>Text||a||-|-|</code></pre>",
+    "> [!CAUTION]\n> Hot.\n": "<blockquote><b>Caution</b><p>Hot.</p></blockquote>",
+    "> [!NOTE] Not alone.\n": "<blockquote><p>[!NOTE] Not alone.</p></blockquote>",
+    "~~a~~ ~b~ (~5) **~6** (~7)\n": "<p><del>a</del> <del>b</del> (~5) <strong>~6</strong> (~7)</p>",
+    "(http://h/a_(b)), www.h.\n": "<p>(<a>http://h/a_(b)</a>), <a>www.h</a>.</p>",
+    "**http://h/~a?b=1&c=2**\n": "<p><strong><a>http://h/~a?b=1&amp;c=2</a></strong></p>",
+    "A[^1] [^2]\n\n[^1]: B\n": "<p>A<sup><a>1</a></sup> [^2]</p><p><span>1.</span> B</p>",
+}
+
+
+def test_markdown_is_shown_as_on_github(tmp_path):
+    page_of(tmp_path, "[a](http://h/~b?c&d)", {f"a/{i}.md": t for i, t in enumerate(AS_ON_GITHUB)})
+    assert "http://h/~b?c&d" in Page(tmp_path / "site" / ENTRY).urls()
+    for i, expected in enumerate(AS_ON_GITHUB.values()):
+        html = (tmp_path / f"site/skills/a/{i}-md.html").read_text().replace("\n", "")
+        prose = "".join(re.findall('class="prose">(.*?)</section>', html))
+        assert re.sub('</?div.*?>| [a-z]+="[^"]*"', "", prose) == expected
+
+
+def test_a_skill_lists_its_steps_rules_and_checks_with_their_edges(tmp_path):
+    body = (
+        "## Back up\n<!-- atom: method id=save validates-with=#count -->\nCopy it.\n\n"
+        "## Words\n<!-- atom: term -->\nA word.\n\n"
+        "## Care\n<!-- atom: rule -->\nNever guess.\n\n"
+        "## Count rows\n<!-- atom: check id=count -->\nCompare them.\n"
+    )
+    text = " ".join(page_of(tmp_path, body).find("details", "structure")[0]["text"].split())
+    assert re.match(
+        "Inside: 1 step, 1 rule, 1 check ?Steps Back up #save ?validates with #count "
+        "Rules Care.* Checks Count rows #count ?validates #save$",
+        text,
+    )
+
+
+def test_a_skill_shows_its_licence_and_inventory(tmp_path):
+    body = "# A\n\nText.\n\n## Run\n\n```sh\ncurl -H $API_KEY https://api.weather.invalid/x\n```\n"
+    licence = (POSTGRES / "LICENSE").read_text()
+    more = {"LICENSE": licence, "b/SKILL.md": skill("b", extra="license: <Mine>\n"), "b/LICENSE": "B"}
+    page = page_of(tmp_path, body, more)
+    assert page.find("section", "source")[0]["text"].endswith("MIT")
+    rows = Page(tmp_path / "site/index.html").find("a", "row")
+    assert [row["text"].split(" · ")[1] for row in rows] == ["MIT", "<Mine>"]
+    listed = {e["text"]: e["href"] for e in page.find("a") if e.get("title") == "SKILL.md:13"}
+    assert listed == dict.fromkeys(["curl", "api.weather.invalid", "API_KEY"], "#run")
+    for name, text in [("a", licence), ("b", "B")]:
+        with zipfile.ZipFile(tmp_path / f"site/.well-known/agent-skills/{name}.zip") as archive:
+            assert archive.namelist() == ["LICENSE", "SKILL.md"]
+            assert archive.read("LICENSE").decode() == text
+
+
 def test_atoms_show_their_kinds_costs_and_edges(tmp_path):
     body = "<!-- atom: rule id=x requires=#y -->\nBe brief.\n\n<!-- atom: term id=y -->\nA word.\n"
     page = page_of(tmp_path, body + "\n<!-- an agent reads this -->\n")
@@ -138,6 +217,7 @@ def test_random_markdown_stays_text(tmp_path):
         *["\n", "\n\n", "# ", "- ", "1. ", "> ", "    ", "```", "`", "*", "**", "word ", "\\", "|"],
         *["[", "](", ")", "![", "]: ", "<", ">", '"', "'", "&quot;", "&#106;", "\n|-|-|\n", "\t"],
         *["<script>", "<img src=x onerror=y>", "<!--", "-->", "\n<!-- -->\n", '<a id="', "<pre>"],
+        *["~", "~~", "[^a]", "\n[^a]: ", "\n> [!TIP]\n", "www.h", "(", "||", "\n|a|\n|-|\n"],
         *["javascript:x", "[a](JaVa&#115;cript:x)", "<data:x>", "[b](//h)", "http://h/", "\x01"],
     ]
     rng = random.Random(5)
@@ -149,7 +229,8 @@ def test_random_markdown_stays_text(tmp_path):
         assert [e["src"].rsplit("/")[-1] for e in page.find("script")] == ["site.js"]
         assert [e["src"].rsplit("/")[-1] for e in page.find("img")] == ["icon.svg"]
         assert not any(key.startswith(("on", "style")) for e in page.elements for key in e)
-        assert all(u.startswith("http://") or page.follow(u)[0].is_file() for u in page.urls())
+        for path, anchor in (page.follow(u) for u in page.urls() if not u.startswith("http://")):
+            assert path.is_file() and (not anchor or anchor in pages[path].ids), page.path
 
 
 def test_a_repeated_drawing_does_not_swell_its_page(tmp_path):
@@ -183,13 +264,29 @@ def test_the_picture_of_a_hub_or_a_chain_stays_small(tmp_path):
     assert order == [f"c{i}" for i in range(12, -1, -1)]
 
 
-def test_the_extract_command_on_a_page_can_be_pasted(tmp_path):
-    folder = "it's;$(touch x) #1"
-    make_site(tmp_path, {f"{folder}/SKILL.md": skill("a"), "b/SKILL.md": skill("b")})
-    page = Page(next((tmp_path / "site/skills").glob("it*/index.html")))
-    command = next(e["text"] for e in page.find("code") if e["text"].startswith("skillc"))
-    run("sh", "-c", f"{shlex.quote(str(BIN))}/{command}", cwd=tmp_path)
-    assert os.listdir(tmp_path / "DIR") == [folder]
+def test_a_base_url_gives_commands_that_need_no_script(tmp_path):
+    files = {"a/SKILL.md": skill("a", extra=needs("b")), "b/SKILL.md": skill("b")}
+    make_site(tmp_path, files, "--base-url", "https://example.invalid/it's/")
+    page = Page(tmp_path / "site" / ENTRY)
+    blocks = [e for e in page.find("div", "code") if "hidden" not in e]
+    client, own = (shlex.split(e["text"]) for e in blocks)
+    assert client == ["npx", "skills", "add", "https://example.invalid/it's", "--skill", "b", "a"]
+    assert own[2] == "https://example.invalid/it's/all-skills.skb"
+    assert (tmp_path / "site/all-skills.skb").read_bytes() == (tmp_path / "lib.skb").read_bytes()
+
+
+@pytest.mark.parametrize("url", ["", "example.invalid", "https://", "http://h/a b", "http://h/?a"])
+def test_a_base_url_must_be_a_web_address(postgres, tmp_path, url):
+    assert "--base-url" in skillc("site", postgres, tmp_path, "--base-url", url, status=2).stderr
+    assert not os.listdir(tmp_path)
+
+
+def test_a_zip_is_offered_with_those_of_its_prerequisites(sample):
+    page = Page(sample / "skills/schema/safe-migrations/index.html")
+    zips = [page.follow(e["href"])[0] for e in page.find("a") if "download" in e]
+    order = page.find("ol", "costs")[0]["text"].split()[::2]
+    assert len(order) > 2 and [path.stem for path in zips] == order[-1:] + order[:-1]
+    assert all("SKILL.md" in zipfile.ZipFile(path).namelist() for path in zips)
 
 
 def test_the_discovery_index_lists_each_valid_name_once(tmp_path):
@@ -216,20 +313,6 @@ def test_the_discovery_index_lists_each_valid_name_once(tmp_path):
     with zipfile.ZipFile(folder / "a.zip") as archive:
         modes = {i.filename: i.external_attr >> 16 & 0o777 for i in archive.infolist()}
     assert modes == {"SKILL.md": 0o644, "bin/run": 0o755, "inner/SKILL.md": 0o644}
-
-
-@pytest.mark.skipif(SANITIZED, reason="only the client is exercised")
-def test_the_skills_client_installs_from_the_site(sample, tmp_path):
-    quiet = {"DO_NOT_TRACK": "1", "DISABLE_TELEMETRY": "1"}
-    environment = {"PATH": os.environ["PATH"], "HOME": str(tmp_path), **quiet}
-    ids = ["schema/safe-migrations", "schema/lock-modes"]
-    names = [id.split("/")[1] for id in ids]
-    with served(sample.parents[1]) as url:
-        command = ["skills", "add", f"{url}/deep/path", "--skill", *names, "-a", "codex", "-y"]
-        run(*command, cwd=tmp_path, env=environment)
-    assert sorted(os.listdir(tmp_path / ".agents/skills")) == sorted(names)
-    for id, name in zip(ids, names, strict=True):
-        assert snapshot(tmp_path / ".agents/skills" / name) == snapshot(POSTGRES / id)
 
 
 @pytest.mark.parametrize("ending", [b"\n", b"\r\n"])

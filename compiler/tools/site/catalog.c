@@ -1,6 +1,8 @@
-/* The front page: every skill, as plain HTML that the script filters and sorts. */
+/* The front page: every skill, as plain HTML that the script searches and sorts. */
 #include "compiler/tools/site/views.h"
+#include "runtime/host/sha256.h"
 
+#define DIGEST_DIGITS 12  /* in the URL of the index, so that no cache pairs it with other rows */
 #define ROWS_PER_GROUP 50 /* a browser lays out only the groups in view */
 
 static uint32_t count_requirements(const Relations *relations) {
@@ -19,6 +21,8 @@ static void put_row(Page *page, const SiteSkill *skill) {
         "<code>%s</code> <p>%s</p> <small>%s",
         url_to(page, skill->page), (unsigned)MIN(skill->tokens, UINT32_MAX), dependents,
         record->name, record->id, record->description, counted(page, skill->tokens, "token"));
+    if (skill->licence.size)
+        put(page, " · %.*s", SLICE_ARGS(skill->licence));
     if (prerequisites)
         put(page, "<i>requires %s</i>", grouped(page, prerequisites));
     if (dependents)
@@ -48,7 +52,9 @@ void put_catalog_page(Page *page) {
         counted(page, plan->info.files, "file"), counted(page, plan->info.atoms, "atom"),
         counted(page, plan->info.edges, "edge"));
     put_controls(page);
-    put(page, "<div class=\"catalog\" data-sheet=\"%u\"><div>\n", (unsigned)ROWS_PER_GROUP);
+    put(page,
+        "<div class=\"catalog\" data-group=\"%u\" data-search=\"" SEARCH_SCRIPT "?%.*s\"><div>\n",
+        (unsigned)ROWS_PER_GROUP, DIGEST_DIGITS, sha256_hex(plan->info.source_digest).text);
     for (uint32_t i = 0; i < plan->info.skills; i++) {
         if (i && i % ROWS_PER_GROUP == 0)
             put(page, "</div><div>\n");

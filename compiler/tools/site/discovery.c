@@ -86,6 +86,21 @@ bool check_archive_names(Arena *arena, Reader *reader, const Plan *plan) {
     return reader_ok(reader);
 }
 
+static void add_licences(Arena *arena, const Plan *plan, uint32_t index, ZipEntries *entries) {
+    Range covering = covering_licences(&plan->licences, slice_of(plan->skills[index].record.id));
+    for (uint32_t i = covering.first; i < covering.first + covering.count; i++) {
+        const Licence *licence = &plan->licences.files.items[i];
+        Slice name = path_name(slice_of(licence->path));
+        bool is_taken = false;
+        FOR_EACH (const ZipEntry, entry, *entries) {
+            Slice path = slice_of(entry->name);
+            is_taken |= slice_equal_caseless(slice_take(&path, '/'), name);
+        }
+        if (!is_taken)
+            PUSH(arena, *entries, (ZipEntry){name.data, licence->bytes, 0644});
+    }
+}
+
 Slice skill_archive(Arena *arena, Reader *reader, const Plan *plan, uint32_t index) {
     Members members = archive_members(arena, plan, index);
     ZipEntries entries = {0};
@@ -95,6 +110,7 @@ Slice skill_archive(Arena *arena, Reader *reader, const Plan *plan, uint32_t ind
         PUSH(arena, entries,
              (ZipEntry){member->name, bytes, plan->files[member->file].record.mode});
     }
+    add_licences(arena, plan, index, &entries);
     Slice zip = {0};
     if (reader_ok(reader))
         report(reader, &plan->skills[index], zip_write(arena, &entries, &zip));

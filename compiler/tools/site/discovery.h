@@ -11,7 +11,8 @@ void choose_listed_skills(Arena *arena, Plan *plan);
 /* Reports every file whose name no archive may hold. */
 bool check_archive_names(Arena *arena, Reader *reader, const Plan *plan);
 
-/* A skill's folder as a zip, with SKILL.md at its root. Failures go to the reader. */
+/* A skill's folder as a zip, with SKILL.md and its licence at the root. Failures go to the reader.
+ */
 Slice skill_archive(Arena *arena, Reader *reader, const Plan *plan, uint32_t index);
 
 /* `digests` has one for each skill's archive. */

@@ -1,5 +1,4 @@
 /* Shows a Markdown file atom by atom, each with its kind, its cost and its edges. */
-#include "compiler/model/library.h"
 #include "compiler/syntax/anchors.h"
 #include "compiler/tools/site/render.h"
 #include "compiler/tools/site/views.h"
@@ -69,13 +68,13 @@ static void add_extra_anchor(Document *d, Slice id, uint32_t offset) {
 }
 
 /* Anchors that the author chose: in HTML, or as `## Title {#id}`. */
-static void find_extra_anchors(Document *d, const File *parsed) {
-    Map anchors = file_anchors(d->page->arena, parsed);
+static void find_extra_anchors(Document *d, const Markdown *markdown) {
+    Map anchors = markdown_anchors(d->page->arena, markdown);
     for (uint32_t i = 0; i < anchors.capacity; i++)
         if (anchors.slots[i].key)
             add_extra_anchor(d, (Slice){anchors.slots[i].key, anchors.slots[i].key_size},
                              anchors.slots[i].value);
-    FOR_EACH (const Heading, heading, parsed->markdown.headings) {
+    FOR_EACH (const Heading, heading, markdown->headings) {
         Slice rest = slice_from(heading->title, slice_find(heading->title, SLICE("{#")) + 2);
         if (slice_ends_with(rest, SLICE("}")))
             add_extra_anchor(d, slice_take(&rest, '}'), heading->start);
@@ -131,24 +130,42 @@ static void put_atoms(Document *d, Slice html) {
     }
 }
 
+/* An artifact may hold a text that the parser refuses, and md4c is kept from it. */
+static bool read_document(Document *d) {
+    Arena *arena = d->page->arena;
+    Markdown markdown;
+    MarkdownRefusal refusal;
+    join_atoms(d);
+    if (!markdown_parse(arena, arena, d->rendering.source, 0, &markdown, &refusal))
+        return false;
+    assign_ids(d, &markdown);
+    find_extra_anchors(d, &markdown);
+    return true;
+}
+
+Map document_anchors(Page *page, uint32_t index, Arena *lasting) {
+    Document d = {page, page->plan->files[index].record.atoms, .rendering.file = index};
+    read_document(&d);
+    Map anchors = map_for(lasting, d.ids.count);
+    for (uint32_t i = 0; i < d.ids.capacity; i++) {
+        Slice id = {d.ids.slots[i].key, d.ids.slots[i].key_size};
+        if (id.data)
+            *map_at(lasting, &anchors, (Slice){arena_string(lasting, id), id.size}) = 0;
+    }
+    return anchors;
+}
+
 void put_document(Page *page, uint32_t index) {
     const SiteFile *file = &page->plan->files[index];
     Document d = {page, file->record.atoms, .rendering.file = index};
-    join_atoms(&d);
-    bool is_entry = index == page->plan->skills[file->record.skill].record.files.first;
-    if (d.frontmatter.size && !is_entry)
-        put(page, "<div class=\"raw\">%.*s</div>\n", SLICE_ARGS(d.frontmatter));
-
-    /* An artifact may hold a text that the parser refuses, and md4c is kept from it. */
-    File parsed = {.text = d.rendering.source};
-    MarkdownRefusal refusal;
-    if (!markdown_parse(page->arena, page->arena, parsed.text, 0, &parsed.markdown, &refusal)) {
+    if (!read_document(&d)) {
         Slice text = reader_text(page->reader, SKILLRT_FILE, index, SKILLRT_FULL);
         put(page, "<div class=\"raw\">%.*s</div>\n", SLICE_ARGS(text));
         return;
     }
-    assign_ids(&d, &parsed.markdown);
-    find_extra_anchors(&d, &parsed);
+    bool is_entry = index == page->plan->skills[file->record.skill].record.files.first;
+    if (d.frontmatter.size && !is_entry)
+        put(page, "<div class=\"raw\">%.*s</div>\n", SLICE_ARGS(d.frontmatter));
     Page body = *page;
     body.html = arena_buffer(page->arena);
     render_markdown(&body, &d.rendering);

@@ -1,7 +1,9 @@
 #include "compiler/tools/site/hyperlinks.h"
 
 #include "compiler/support/path.h"
+#include "compiler/syntax/anchors.h"
 #include "formats/artifact/ids.h"
+#include "formats/text/placeholders.h"
 
 #include <nettle/base64.h>
 
@@ -24,11 +26,6 @@ static bool starts_with_any(Slice text, const char *prefixes) {
     return false;
 }
 
-static uint32_t file_at(const Page *page, Slice folder, Slice relative) {
-    const char *path = path_resolve(page->arena, folder, relative);
-    return path ? map_get(&page->plan->files_by_path, slice_of(path)) : NONE;
-}
-
 /* Each skill that links to an outside file has a page for it; a reader stays with this skill. */
 static uint32_t own_copy(const Plan *plan, const SiteSkill *skill, uint32_t file) {
     if (file == NONE || !site_file_is_outside(&plan->files[file]))
@@ -40,36 +37,67 @@ static uint32_t own_copy(const Plan *plan, const SiteSkill *skill, uint32_t file
     return file;
 }
 
-/* Agents take a path from the skill's folder as readily as from the file's. */
-static uint32_t find_file(const Page *page, uint32_t from, Slice path) {
+/* What a map has for a path, which agents take from the skill's folder as readily as from the
+ * file's. Sets `full` to the path from the root. */
+static uint32_t look_up(const Page *page, const Map *map, uint32_t from, Slice path,
+                        const char **full) {
     const SiteFile *file = &page->plan->files[from];
-    const SiteSkill *skill = &page->plan->skills[file->record.skill];
+    Slice folders[] = {path_folder(slice_of(file->path)),
+                       slice_of(page->plan->skills[file->record.skill].record.id)};
     uint32_t found = NONE;
     if (slice_starts_with(path, SLICE("/")))
         return NONE;
-    if (starts_with_any(path, "${CLAUDE_SKILL_DIR}/ $CLAUDE_SKILL_DIR/ {baseDir}/"))
-        slice_take(&path, '/');
-    else
-        found = file_at(page, path_folder(slice_of(file->path)), path);
-    if (found == NONE)
-        found = file_at(page, slice_of(skill->record.id), path);
-    return own_copy(page->plan, skill, found);
+    for (size_t i = strip_placeholder(&path); i < COUNT_OF(folders) && found == NONE; i++)
+        if ((*full = path_resolve(page->arena, folders[i], path)))
+            found = map_get(map, slice_of(*full));
+    return found;
 }
 
-static Hyperlink link_to(const Page *page, uint32_t file, Slice fragment) {
+static uint32_t find_file(const Page *page, uint32_t from, Slice path) {
+    const Plan *plan = page->plan;
+    const char *full = NULL;
+    return own_copy(plan, &plan->skills[plan->files[from].record.skill],
+                    look_up(page, &plan->files_by_path, from, path, &full));
+}
+
+/* A folder of skills leads to the catalog; any other, to its first file in a skill's list. */
+static Hyperlink link_to_folder(const Page *page, uint32_t from, Slice path) {
+    const Plan *plan = page->plan;
+    const char *folder = NULL;
+    uint32_t file = own_copy(plan, &plan->skills[plan->files[from].record.skill],
+                             look_up(page, &plan->folders, from, path, &folder));
     if (file == NONE)
         return nowhere;
-    return (Hyperlink){url_with_fragment(page, page->plan->files[file].page, fragment),
-                       .file = file};
+    const SiteSkill *skill = &plan->skills[plan->files[file].record.skill];
+    if (path_is_within(slice_of(skill->record.id), slice_of(folder)))
+        return (Hyperlink){url_to_folder(page, slice_of(folder)), .file = NONE};
+    const char *anchor = file_list_anchor(page, &plan->files[file]);
+    return (Hyperlink){url_with_fragment(page, skill->page, slice_of(anchor)), .file = NONE};
+}
+
+/* As on GitHub, #Usage finds "usage". Only Markdown has anchors to miss. */
+static Hyperlink link_to(const Page *page, uint32_t index, Slice fragment) {
+    if (index == NONE)
+        return nowhere;
+    const SiteFile *file = &page->plan->files[index];
+    if (map_get(&file->anchors, fragment) == NONE)
+        fragment = anchor_folded(page->arena, fragment);
+    if (map_get(&file->anchors, fragment) != NONE)
+        return (Hyperlink){url_with_fragment(page, file->page, fragment), .file = index};
+    bool lacks_anchor = file->record.is_markdown && fragment.size && !slice_is(fragment, "top");
+    if (lacks_anchor && file->page == page->path)
+        return nowhere;
+    return (Hyperlink){url_to(page, file->page), false, index, lacks_anchor};
 }
 
 Hyperlink follow_destination(const Page *page, uint32_t file, Slice destination) {
     if (starts_with_any(destination, "http:// https:// mailto:"))
-        return (Hyperlink){arena_string(page->arena, destination), true, NONE};
+        return (Hyperlink){arena_string(page->arena, destination), true, .file = NONE};
     Slice path = slice_take(&destination, '#');
     path = decoded(page->arena, slice_take(&path, '?'));
-    return link_to(page, path.size ? find_file(page, file, path) : file,
-                   decoded(page->arena, destination));
+    uint32_t found = path.size ? find_file(page, file, path) : file;
+    return found == NONE ? link_to_folder(page, file, path)
+                         : link_to(page, found, decoded(page->arena, destination));
 }
 
 static uint32_t find_related_skill(const Plan *plan, uint32_t file, Slice name) {

@@ -8,7 +8,8 @@
 typedef struct {
     const char *url;
     bool is_external;
-    uint32_t file; /* that it leads to, or NONE */
+    uint32_t file;     /* that it leads to, or NONE */
+    bool lacks_anchor; /* so it leads to the top of that file */
 } Hyperlink;
 
 /* Only http, https and mailto are passed on; every other URL is made from the plan. */

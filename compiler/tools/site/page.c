@@ -79,6 +79,11 @@ const char *url_with_fragment(const Page *page, const char *path, Slice fragment
                         url_encoded(page, fragment));
 }
 
+const char *url_to_folder(const Page *page, Slice folder) {
+    return arena_format(page->arena, "%s?in=%s", url_to(page, CATALOG_PAGE),
+                        url_encoded(page, folder));
+}
+
 const char *grouped(const Page *page, uint64_t number) {
     unsigned last = (unsigned)(number % 1000);
     return number < 1000 ? arena_format(page->arena, "%u", last)
@@ -95,6 +100,29 @@ Slice atom_anchor(const Page *page, uint32_t atom) {
     Slice id = slice_of(reader_id(page->reader, SKILLRT_ATOM, atom));
     percent_decode(&anchor, id_split(id).fragment);
     return buffer_slice(&anchor);
+}
+
+/* The atom that holds a line; they are in order. */
+static uint32_t atom_on_line(const Page *page, skillrt_range atoms, uint32_t line) {
+    while (atoms.count > 1) {
+        uint32_t half = atoms.count / 2;
+        bool is_later = reader_atom(page->reader, atoms.first + half).first_line <= line;
+        atoms = is_later ? (skillrt_range){atoms.first + half, atoms.count - half}
+                         : (skillrt_range){atoms.first, half};
+    }
+    return atoms.first;
+}
+
+const char *url_to_line(const Page *page, uint32_t index, uint32_t line) {
+    const SiteFile *file = &page->plan->files[index];
+    if (!file->record.atoms.count)
+        return url_to(page, file->page);
+    return url_with_fragment(page, file->page,
+                             atom_anchor(page, atom_on_line(page, file->record.atoms, line)));
+}
+
+const char *file_list_anchor(const Page *page, const SiteFile *file) {
+    return arena_format(page->arena, "site:file:%s", file->record.path);
 }
 
 void put_skill_link(Page *page, uint32_t skill) {
@@ -127,7 +155,7 @@ void page_begin(Page *page, const char *title, const char *description) {
         "<body>\n<a class=\"skip\" href=\"#site:content\">Skip to the content</a>\n"
         "<header class=\"bar\"><div><a class=\"home\" href=\"%s\"><img src=\"%s\" alt=\"\">"
         "<span>%s</span></a><form role=\"search\" action=\"%s\"><input type=\"search\" name=\"q\" "
-        "aria-label=\"Filter skills\" placeholder=\"Filter skills\" autocomplete=\"off\" "
+        "aria-label=\"Search skills\" placeholder=\"Describe your task\" autocomplete=\"off\" "
         "spellcheck=\"false\"><kbd aria-hidden=\"true\">/</kbd></form></div></header>\n"
         "<main id=\"site:content\">\n",
         catalog, url_to(page, assets[ASSET_ICON].path), page->plan->title, catalog);

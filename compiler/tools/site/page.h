@@ -22,12 +22,18 @@ void page_end(Page *page);
 /* Each gives a string that lives as long as the page. URLs are relative, and percent-encoded. */
 const char *url_to(const Page *page, const char *path);
 const char *url_with_fragment(const Page *page, const char *path, Slice fragment);
+const char *url_to_folder(const Page *page, Slice folder); /* the catalog, with only its skills */
+const char *url_to_line(const Page *page, uint32_t index,
+                        uint32_t line); /* its atom, in that file */
 const char *url_encoded(const Page *page, Slice text);
 const char *grouped(const Page *page, uint64_t number);                   /* 12,345 */
 const char *counted(const Page *page, uint64_t number, const char *noun); /* 2 files */
 
 /* What stands after the # in an atom's id, decoded: the id of its element. */
 Slice atom_anchor(const Page *page, uint32_t atom);
+
+/* The id of a file's line in the list on its skill's page. */
+const char *file_list_anchor(const Page *page, const SiteFile *file);
 
 /* A link to a skill's page, with its name. */
 void put_skill_link(Page *page, uint32_t skill);

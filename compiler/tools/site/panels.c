@@ -14,8 +14,7 @@ void put_breadcrumbs(Page *page, uint32_t skill, bool with_skill) {
     for (Slice rest = above; rest.size;) {
         Slice name = slice_take(&rest, '/');
         Slice folder = slice_range(above, 0, (size_t)(name.data - above.data) + name.size);
-        put(page, "<a href=\"%s?in=%s\">%.*s</a>", catalog, url_encoded(page, folder),
-            SLICE_ARGS(name));
+        put(page, "<a href=\"%s\">%.*s</a>", url_to_folder(page, folder), SLICE_ARGS(name));
     }
     if (with_skill)
         put_skill_link(page, skill);

@@ -1,6 +1,8 @@
 #include "compiler/tools/site/plan.h"
 
 #include "compiler/support/path.h"
+#include "compiler/tools/install/stored_library.h"
+#include "compiler/tools/inventory/inventory.h"
 #include "compiler/tools/site/assets.h"
 #include "compiler/tools/site/discovery.h"
 #include "formats/text/utf8.h"
@@ -64,6 +66,9 @@ static void plan_skill(Planner *p, uint32_t index) {
     Slice id = slice_of(skill->record.id);
     Slice folder = safe_path(p->arena, SLICE("skills"), slice_is(id, ".") ? SLICE("") : id);
     skill->page = claim(p, folder, "/index.html");
+    skill->licence = licence_name(p->arena, p->reader, &p->plan->licences, index);
+    if (slice_starts_with(id, SLICE("@")))
+        skill->source = slice_take(&id, '/');
 }
 
 static void plan_archive(Planner *p, uint32_t index) {
@@ -91,6 +96,14 @@ static void place_file(Planner *p, SiteFile *file, const SiteSkill *skill) {
     }
 }
 
+/* A skill's own file stands for a path before one that another skill only links to. */
+static void note_path(Planner *p, Map *paths, Slice path, uint32_t index) {
+    uint32_t *known = map_at(p->arena, paths, path);
+    if (*known == NONE || (site_file_is_outside(&p->plan->files[*known]) &&
+                           !site_file_is_outside(&p->plan->files[index])))
+        *known = index;
+}
+
 static void plan_file(Planner *p, uint32_t index) {
     Plan *plan = p->plan;
     SiteFile *file = &plan->files[index];
@@ -102,9 +115,9 @@ static void plan_file(Planner *p, uint32_t index) {
     for (uint32_t i = 0; i < file->record.atoms.count && reader_ok(p->reader); i++)
         file->tokens += reader_atom(p->reader, file->record.atoms.first + i).tokens;
 
-    uint32_t *known = map_at(p->arena, &plan->files_by_path, slice_of(file->path));
-    if (*known == NONE || !site_file_is_outside(file))
-        *known = index;
+    note_path(p, &plan->files_by_path, slice_of(file->path), index);
+    for (Slice folder = slice_of(file->path); folder.size;)
+        note_path(p, &plan->folders, folder = path_folder(folder), index);
     if (index != skill->record.files.first) {
         place_file(p, file, skill);
         return;
@@ -206,12 +219,16 @@ static void gather_relations(Arena *arena, Reader *reader, Plan *plan) {
         SORT(*relations, compare_strength);
 }
 
-Plan *plan_site(Arena *arena, Reader *reader, const char *title) {
+Plan *plan_site(Arena *arena, Reader *reader, const SiteOptions *options) {
     Plan *plan = NEW(arena, Plan);
-    *plan = (Plan){title, reader->info, .skills = NEW_ARRAY(arena, SiteSkill, reader->info.skills),
+    *plan = (Plan){options->title, options->base_url, reader->info,
+                   .skills = NEW_ARRAY(arena, SiteSkill, reader->info.skills),
                    .files = NEW_ARRAY(arena, SiteFile, reader->info.files)};
+    plan->licences = stored_licences(arena, reader);
     Planner p = {arena, reader, .plan = plan};
     PUSH(arena, plan->outputs, CATALOG_PAGE);
+    PUSH(arena, plan->outputs, SEARCH_SCRIPT);
+    PUSH(arena, plan->outputs, ARTIFACT_COPY);
     PUSH(arena, plan->outputs, DISCOVERY_INDEX);
     for (size_t i = 0; i < ASSET_COUNT; i++)
         PUSH(arena, plan->outputs, assets[i].path);

@@ -3,11 +3,13 @@
 #ifndef COMPILER_TOOLS_SITE_PLAN_H
 #define COMPILER_TOOLS_SITE_PLAN_H
 
-#include "compiler/support/map.h"
+#include "compiler/model/licences.h"
 #include "compiler/tools/site/site.h"
 #include "formats/artifact/vocabulary.h"
 
 #define CATALOG_PAGE "index.html"
+#define SEARCH_SCRIPT "search.js"
+#define ARTIFACT_COPY "all-skills.skb"
 #define DISCOVERY_FOLDER ".well-known/agent-skills/"
 #define DISCOVERY_INDEX DISCOVERY_FOLDER "index.json"
 
@@ -32,7 +34,9 @@ typedef struct {
     const char *page, *archive; /* paths in the site */
     Relations relations[2]; /* by Direction: one for each other skill and verb, strongest first */
     uint64_t tokens;        /* of SKILL.md */
-    uint32_t listed_as;     /* the skill that has its name in the discovery index, or NONE */
+    Slice licence;          /* its name; empty if the skill has none */
+    Slice source;       /* "@acme" for a skill of another repository; empty for the library's own */
+    uint32_t listed_as; /* the skill that has its name in the discovery index, or NONE */
 } SiteSkill;
 
 typedef struct {
@@ -41,20 +45,24 @@ typedef struct {
     const char *page;  /* a SKILL.md has its skill's */
     const char *image; /* where a picture's own bytes lie in the site, or NULL */
     uint64_t tokens;
+    Map anchors; /* the ids on its page, once write_site has found them */
 } SiteFile;
 
 typedef struct {
     const char *title;
+    const char *base_url; /* without a slash at its end; NULL if unknown */
     skillrt_info info;
     SiteSkill *skills;
     SiteFile *files;
+    Licences licences;
     Map files_by_path;    /* a skill's folder gives its SKILL.md */
+    Map folders;          /* each to the first file under it */
     Map atoms_with_edges; /* an atom's number, as bytes, to its place in atom_relations */
     ARRAY(Relations) atom_relations; /* in pairs, by Direction */
     ARRAY(const char *) outputs;     /* every path in the site */
 } Plan;
 
-Plan *plan_site(Arena *arena, Reader *reader, const char *title);
+Plan *plan_site(Arena *arena, Reader *reader, const SiteOptions *options);
 
 /* The pair for an atom, by Direction; NULL if no edge meets it. */
 const Relations *atom_relations(const Plan *plan, uint32_t atom);

@@ -1,43 +1,102 @@
 #include "compiler/tools/site/render.h"
 
+#include "compiler/syntax/entities.h"
+#include "compiler/syntax/markdown.h"
 #include "compiler/syntax/markdown_guard.h"
 #include "compiler/tools/site/hyperlinks.h"
 
 #include <md4c.h>
 
 #define DEEPEST_HEADING 6
+#define MAX_NOTE_LABEL 64
+#define NOTE_SHOWN (NONE - 1)
+#define HIDDEN_TILDE '\x7F'
+#define HIDDEN_BRACKET '('
+
+typedef struct {
+    MD_SPANTYPE type;
+    const char *closer;
+} OpenSpan;
 
 typedef struct {
     Page *page;
     Rendering *rendering;
-    const char *source; /* the copy that md4c reads */
+    GuardedCopy copy;
+    Map notes;          /* footnotes' labels, to where each is defined */
+    uint32_t text_done; /* a bare URL can run past the piece of text that it starts in */
+    size_t quote_start; /* in the HTML, of a quote that has nothing in it yet; else 0 */
     uint32_t separators_passed, headings_passed;
     unsigned depth;     /* of lists and quotes */
     unsigned next_step; /* of a top-level numbered list, while nothing else has followed it */
     bool at_item_start;
-    bool in_code_block, in_html_block, in_code_span;
-    Buffer held;                 /* the text of an HTML block, a code span or an image */
-    unsigned open_images;        /* inside one, all is plain text */
-    ARRAY(const char *) closers; /* of the open links */
+    bool in_code_block, in_html_block, in_code_span, in_cell;
+    Buffer held;          /* the text of an HTML block, a code span or an image */
+    unsigned open_images; /* inside one, all is plain text */
+    unsigned open_links;
+    ARRAY(OpenSpan) spans; /* links and emphasis */
 } Renderer;
 
 static void add_markup(Renderer *r, const char *markup) {
     buffer_add_string(&r->page->html, markup);
 }
 
+/* ---- Where md4c departs from GitHub: bytes are hidden from it, in its copy alone ---- */
+
+/* It would strike out from one tilde to the other in "(~5) and (~10)". */
+static bool is_plain_tilde(Slice text, size_t at) {
+    char before = (char)(at ? text.data[at - 1] : ' '), after = text.data[at + 1];
+    return before != '~' && after != '~' && !ascii_is_space(before) &&
+           (!ascii_is_alnum(before) || ascii_is_alnum(after));
+}
+
+/* The "[^label]" that a text opens with, or nothing. */
+static Slice note_label(Slice text) {
+    text = slice_range(text, 0, MAX_NOTE_LABEL);
+    size_t end = 2;
+    while (end < text.size && (ascii_is_alnum(text.data[end]) || is_one_of(text.data[end], "-_.")))
+        end++;
+    bool is_label = slice_starts_with(text, SLICE("[^")) && end > 2 &&
+                    slice_starts_with(slice_from(text, end), SLICE("]"));
+    return slice_range(text, 0, is_label ? end + 1 : 0);
+}
+
+/* It would take a footnote for a link's definition. */
+static void hide_note(Renderer *r, char *line) {
+    uint32_t at = copy_offset(&r->copy, line);
+    Slice rest = slice_from(r->copy.text, at), label = note_label(rest);
+    if (!label.size || !slice_starts_with(slice_from(rest, label.size), SLICE(":")))
+        return;
+    uint32_t *defined = map_at(r->page->arena, &r->notes, label);
+    *defined = MIN(*defined, at);
+    *line = HIDDEN_BRACKET;
+}
+
+static void hide_from_md4c(Renderer *r) {
+    Slice text = {r->copy.bytes, r->copy.size};
+    for (size_t at = 0; at < text.size; at++)
+        if (text.data[at] == '~' && is_plain_tilde(text, at))
+            r->copy.bytes[at] = HIDDEN_TILDE;
+        else if (text.data[at] == '[' && at && text.data[at - 1] == '\n')
+            hide_note(r, &r->copy.bytes[at]);
+}
+
 /* ---- Text, emphasis, code spans, links and images ---- */
 
-/* No other entity is decoded: the URL is escaped again, so what was judged is what a browser gets.
- */
+/* The URL is escaped again, so what was judged is what a browser gets. */
 static Slice destination_of(Renderer *r, const MD_ATTRIBUTE *attribute) {
     Buffer text = arena_buffer(r->page->arena);
     Slice whole = {attribute->text, attribute->size};
     for (size_t i = 0; whole.size && attribute->substr_offsets[i] < whole.size; i++) {
         Slice part =
             slice_range(whole, attribute->substr_offsets[i], attribute->substr_offsets[i + 1]);
-        bool is_ampersand = attribute->substr_types[i] == MD_TEXT_ENTITY && slice_is(part, "&amp;");
-        buffer_add(&text, is_ampersand ? SLICE("&") : part);
+        if (attribute->substr_types[i] == MD_TEXT_ENTITY)
+            entity_add(r->page->arena, &text, part);
+        else
+            buffer_add(&text, part);
     }
+    for (size_t at = 0; at < text.size; at++)
+        if (text.data[at] == HIDDEN_TILDE)
+            text.data[at] = '~';
     return buffer_slice(&text);
 }
 
@@ -47,6 +106,11 @@ static const char *open_link(Renderer *r, Hyperlink link, Slice destination) {
         put(r->page, "<span class=\"dead\" title=\"Not on this site: %.*s\">",
             SLICE_ARGS(destination));
         return "</span>";
+    }
+    if (link.lacks_anchor) {
+        put(r->page, "<a class=\"dead\" title=\"No such anchor: %.*s\" href=\"%s\">",
+            SLICE_ARGS(destination), link.url);
+        return "</a>";
     }
     put(r->page,
         link.is_external ? "<a class=\"external\" rel=\"nofollow noopener\" href=\"%s\">"
@@ -58,8 +122,8 @@ static const char *open_link(Renderer *r, Hyperlink link, Slice destination) {
 static void enter_link(Renderer *r, const MD_SPAN_A_DETAIL *detail) {
     Slice destination = destination_of(r, &detail->href);
     Hyperlink link = follow_destination(r->page, r->rendering->file, destination);
-    const char *closer = r->closers.count ? "" : open_link(r, link, destination);
-    PUSH(r->page->arena, r->closers, closer);
+    const char *closer = r->open_links++ ? "" : open_link(r, link, destination);
+    PUSH(r->page->arena, r->spans, (OpenSpan){MD_SPAN_A, closer});
 }
 
 /* A picture from elsewhere becomes a link to it: a page loads nothing from the network. */
@@ -71,19 +135,40 @@ static void leave_image(Renderer *r, const MD_SPAN_IMG_DETAIL *detail) {
         put(r->page, "<img loading=\"lazy\" src=\"%s\" alt=\"%.*s\">", picture, SLICE_ARGS(label));
         return;
     }
-    const char *closer = r->closers.count ? "" : open_link(r, link, destination);
+    const char *closer = r->open_links ? "" : open_link(r, link, destination);
     put(r->page, "[image%s%.*s]", label.size ? ": " : "", SLICE_ARGS(label));
     buffer_add_string(&r->page->html, closer);
 }
 
 static void leave_code_span(Renderer *r) {
     Slice text = buffer_slice(&r->held);
-    const char *url =
-        r->closers.count ? NULL : follow_mention(r->page, r->rendering->file, text).url;
+    const char *url = r->open_links ? NULL : follow_mention(r->page, r->rendering->file, text).url;
     if (url)
         put(r->page, "<a href=\"%s\"><code>%.*s</code></a>", url, SLICE_ARGS(text));
     else
         put(r->page, "<code>%.*s</code>", SLICE_ARGS(text));
+}
+
+static void enter_emphasis(Renderer *r, MD_SPANTYPE type) {
+    const char *closer = type == MD_SPAN_EM    ? "</em>"
+                         : type == MD_SPAN_DEL ? "</del>"
+                                               : "</strong>";
+    add_markup(r, "<");
+    add_markup(r, closer + 2);
+    PUSH(r->page->arena, r->spans, (OpenSpan){type, closer});
+}
+
+static void close_span(Renderer *r) {
+    OpenSpan span = r->spans.items[--r->spans.count];
+    r->open_links -= span.type == MD_SPAN_A;
+    add_markup(r, span.closer);
+}
+
+/* md4c does not always leave the spans that it enters, nor enter those that it leaves. */
+static void close_all_spans(Renderer *r) {
+    while (r->spans.count)
+        close_span(r);
+    r->open_images = 0;
 }
 
 static int enter_span(MD_SPANTYPE type, void *detail, void *renderer) {
@@ -91,14 +176,15 @@ static int enter_span(MD_SPANTYPE type, void *detail, void *renderer) {
     bool is_in_image = r->open_images > 0;
     r->open_images += type == MD_SPAN_IMG;
     r->at_item_start = false;
+    r->quote_start = 0;
     if (is_in_image)
         return 0;
     buffer_clear(&r->held);
     r->in_code_span = type == MD_SPAN_CODE;
     if (type == MD_SPAN_A)
         enter_link(r, detail);
-    else if (type == MD_SPAN_EM || type == MD_SPAN_STRONG)
-        put(r->page, type == MD_SPAN_EM ? "<em>" : "<strong>");
+    else if (type != MD_SPAN_CODE && type != MD_SPAN_IMG)
+        enter_emphasis(r, type);
     return 0;
 }
 
@@ -112,46 +198,110 @@ static int leave_span(MD_SPANTYPE type, void *detail, void *renderer) {
         leave_image(r, detail);
     else if (type == MD_SPAN_CODE)
         leave_code_span(r);
-    else if (type == MD_SPAN_A && r->closers.count)
-        buffer_add_string(&r->page->html, r->closers.items[--r->closers.count]);
-    else if (type == MD_SPAN_EM || type == MD_SPAN_STRONG)
-        put(r->page, type == MD_SPAN_EM ? "</em>" : "</strong>");
+    else if (r->spans.count && LAST(r->spans).type == type)
+        close_span(r);
     return 0;
 }
 
-static Slice put_task_box(Renderer *r, Slice text) {
+/* Returns its size in the text. */
+static uint32_t put_task_box(Renderer *r, Slice text) {
     Slice box = slice_range(text, 0, 4);
     if (!slice_is(box, "[ ] ") && !slice_equal_caseless(box, SLICE("[x] ")))
-        return text;
+        return 0;
     put(r->page, "<input type=\"checkbox\" disabled%s>", box.data[1] == ' ' ? "" : " checked");
-    return slice_from(text, box.size);
+    return (uint32_t)box.size;
 }
 
-/* Punctuation at the end belongs to the sentence. */
+/* Starts a quote again, as an alert, if its first line is only "[!NOTE]" or the like. */
+static bool put_alert(Renderer *r, uint32_t at) {
+    static const char *const alerts[] = {"Note", "Tip", "Important", "Warning", "Caution"};
+    Slice line = slice_trim_end(slice_range(r->copy.text, at, line_end(r->copy.text, at)));
+    if (!slice_starts_with(line, SLICE("[!")) || !slice_ends_with(line, SLICE("]")))
+        return false;
+    for (size_t i = 0; i < COUNT_OF(alerts); i++)
+        if (slice_equal_caseless(slice_range(line, 2, line.size - 1), slice_of(alerts[i]))) {
+            r->page->html.size = r->quote_start;
+            put(r->page, "<blockquote class=\"alert %s\"><b>%s</b><p>", alerts[i], alerts[i]);
+            r->text_done = line_end(r->copy.text, at);
+            return true;
+        }
+    return false;
+}
+
+/* The URL that a text opens with, or nothing. Punctuation at its end belongs to the sentence, and
+ * so does a bracket that it did not open. */
 static Slice bare_url(Slice text) {
-    size_t size = 0;
-    while (size < text.size && is_ascii(text.data[size]) && text.data[size] > ' ' &&
-           !is_one_of(text.data[size], "<>\"()[]{}|"))
-        size++;
-    while (is_one_of(text.data[size - 1], ".,;:!?'*"))
+    size_t prefix = slice_starts_with(text, SLICE("www."))       ? 4
+                    : slice_starts_with(text, SLICE("http://"))  ? 7
+                    : slice_starts_with(text, SLICE("https://")) ? 8
+                                                                 : 0;
+    if (!prefix || prefix == text.size || !ascii_is_alnum(text.data[prefix]))
+        return SLICE("");
+    size_t size = prefix;
+    for (int open = 0; size < text.size; size++) {
+        char c = text.data[size];
+        open += is_one_of(c, "([") - is_one_of(c, ")]");
+        if (open < 0 || !is_ascii(c) || c <= ' ' || is_one_of(c, "<>\"`|") ||
+            note_label(slice_from(text, size)).size)
+            break;
+    }
+    while (is_one_of(text.data[size - 1], ".,;:!?'*_~(["))
         size--;
     return slice_range(text, 0, size);
 }
 
-static void put_prose(Renderer *r, Slice text) {
-    for (size_t at; !r->closers.count && (at = slice_find(text, SLICE("http"))) < text.size;) {
-        Slice url = bare_url(slice_from(text, at));
-        put(r->page, "%.*s", SLICE_ARGS(slice_range(text, 0, at)));
-        bool is_url = (slice_starts_with(url, SLICE("http://")) ||
-                       slice_starts_with(url, SLICE("https://"))) &&
-                      !slice_ends_with(url, SLICE("//"));
-        Hyperlink link = {arena_string(r->page->arena, url), true, NONE};
-        const char *closer = is_url ? open_link(r, link, url) : "";
-        put(r->page, "%s", link.url);
-        buffer_add_string(&r->page->html, closer);
-        text = slice_from(text, at + url.size);
+static void put_bare_url(Renderer *r, Slice url) {
+    const char *scheme = url.data[0] == 'w' ? "http://" : "";
+    Hyperlink link = {arena_format(r->page->arena, "%s%.*s", scheme, SLICE_ARGS(url)),
+                      .is_external = true};
+    open_link(r, link, url);
+    put(r->page, "%.*s</a>", SLICE_ARGS(url));
+}
+
+/* A footnote stays where it was written. Returns the size of its label there. */
+static size_t put_note(Renderer *r, Slice label, uint32_t at) {
+    Slice name = slice_range(label, 2, label.size - 1);
+    uint32_t *defined = map_at(r->page->arena, &r->notes, label);
+    if (*defined != at) {
+        put(r->page, "<sup><a href=\"#site:note:%s\">%.*s</a></sup>", url_encoded(r->page, name),
+            SLICE_ARGS(name));
+        return label.size;
     }
-    put(r->page, "%.*s", SLICE_ARGS(text));
+    *defined = NOTE_SHOWN;
+    put(r->page, "<span class=\"footnote\" id=\"site:note:%.*s\">%.*s.</span>", SLICE_ARGS(name),
+        SLICE_ARGS(name));
+    return label.size + 1;
+}
+
+/* What looked like a footnote may have been code. Links to it still need somewhere to land. */
+static void put_unshown_notes(Renderer *r) {
+    for (uint32_t i = 0; i < r->notes.capacity; i++) {
+        const MapSlot *note = &r->notes.slots[i];
+        if (note->key && note->value != NOTE_SHOWN)
+            put(r->page, "<span id=\"site:note:%.*s\"></span>", (int)note->key_size - 3,
+                note->key + 2);
+    }
+}
+
+/* Bytes [start, end) of the text, with its bare URLs and footnotes as links. */
+static void put_prose(Renderer *r, uint32_t start, uint32_t end) {
+    Slice text = r->copy.text;
+    for (uint32_t at = start; at < end && !r->open_links; at = MAX(at + 1, start)) {
+        if (text.data[at] != 'h' && text.data[at] != 'w' && text.data[at] != '[')
+            continue;
+        bool is_in_word = at && (ascii_is_alnum(text.data[at - 1]) ||
+                                 (text.data[at] == 'w' && is_one_of(text.data[at - 1], "./@-")));
+        Slice url = is_in_word ? SLICE("") : bare_url(slice_from(text, at));
+        Slice label = text.data[at] == '[' ? note_label(slice_from(text, at)) : SLICE("");
+        if (!url.size && (!label.size || map_get(&r->notes, label) == NONE))
+            continue;
+        put(r->page, "%.*s", SLICE_ARGS(slice_range(text, start, at)));
+        if (url.size)
+            put_bare_url(r, url);
+        r->text_done = start = at + (uint32_t)(url.size ? url.size : put_note(r, label, at));
+    }
+    if (start < end)
+        put(r->page, "%.*s", SLICE_ARGS(slice_range(text, start, end)));
 }
 
 /* A table's cell has no other way to break a line. */
@@ -162,18 +312,32 @@ static void put_tag(Renderer *r, Slice tag) {
         put(r->page, "<span class=\"raw\">%.*s</span>", SLICE_ARGS(tag));
 }
 
-static void put_inline_text(Renderer *r, MD_TEXTTYPE type, Slice text) {
+/* In a table, a pipe needs a backslash even inside code. */
+static void hold(Renderer *r, Slice text) {
+    for (size_t at; r->in_cell && (at = slice_find(text, SLICE("\\|"))) < text.size;) {
+        buffer_add(&r->held, slice_range(text, 0, at));
+        text = slice_from(text, at + 1);
+    }
+    buffer_add(&r->held, text);
+}
+
+/* `at` is where it stands in the text, or NONE. */
+static void put_inline_text(Renderer *r, MD_TEXTTYPE type, Slice text, uint32_t at) {
+    uint32_t end = at + (uint32_t)text.size;
     if (r->open_images || r->in_code_span)
-        buffer_add(&r->held, text);
+        hold(r, text);
     else if (type == MD_TEXT_BR)
         put(r->page, "<br>\n");
     else if (type == MD_TEXT_HTML)
         put_tag(r, text);
-    else if (type == MD_TEXT_ENTITY) /* the browser decodes it, and only ever to text */
-        put(r->page, "&%.*s", SLICE_ARGS(slice_from(text, 1)));
-    else
-        put_prose(r, r->at_item_start ? put_task_box(r, text) : text);
+    else if (at == NONE)
+        put(r->page, "%.*s", SLICE_ARGS(text));
+    else if (type == MD_TEXT_ENTITY && at >= r->text_done)
+        put(r->page, "&%.*s", SLICE_ARGS(slice_from(text, 1))); /* only ever decoded to text */
+    else if (!r->quote_start || !put_alert(r, at))
+        put_prose(r, MAX(at + (r->at_item_start ? put_task_box(r, text) : 0), r->text_done), end);
     r->at_item_start = false;
+    r->quote_start = 0;
 }
 
 /* ---- Blocks ---- */
@@ -218,13 +382,17 @@ static bool is_container(MD_BLOCKTYPE type) {
 
 static int enter_block(MD_BLOCKTYPE type, void *detail, void *renderer) {
     Renderer *r = renderer;
+    close_all_spans(r);
     if (r->depth == 0 && type != MD_BLOCK_OL && type != MD_BLOCK_HTML)
         r->next_step = 0;
     r->at_item_start = type == MD_BLOCK_LI || (type == MD_BLOCK_P && r->at_item_start);
+    r->in_cell = type == MD_BLOCK_TH || type == MD_BLOCK_TD;
+    if (type != MD_BLOCK_P)
+        r->quote_start = type == MD_BLOCK_QUOTE ? r->page->html.size + 1 : 0;
     switch (type) {
     case MD_BLOCK_P: add_markup(r, "<p>"); break;
     case MD_BLOCK_H: enter_heading(r, detail); break;
-    case MD_BLOCK_QUOTE: add_markup(r, "<blockquote>"); break;
+    case MD_BLOCK_QUOTE: add_markup(r, "\n<blockquote>"); break;
     case MD_BLOCK_UL: add_markup(r, "<ul>"); break;
     case MD_BLOCK_OL: enter_steps(r, detail); break;
     case MD_BLOCK_LI:
@@ -264,8 +432,10 @@ static void leave_html(Renderer *r) {
 
 static int leave_block(MD_BLOCKTYPE type, void *detail, void *renderer) {
     Renderer *r = renderer;
+    close_all_spans(r);
     r->depth -= is_container(type);
-    r->at_item_start = r->in_code_block = false;
+    r->at_item_start = r->in_code_block = r->in_cell = false;
+    r->quote_start = 0;
     switch (type) {
     case MD_BLOCK_P: add_markup(r, "</p>\n"); break;
     case MD_BLOCK_H: put(r->page, "</h%u>\n", heading_level(detail)); break;
@@ -286,7 +456,7 @@ static int leave_block(MD_BLOCKTYPE type, void *detail, void *renderer) {
 
 /* Whether the text is a separator. One that a block has swallowed is passed with the next, so that
  * the HTML is only ever cut where no element is open. */
-static bool pass_separator(Renderer *r, uintptr_t offset) {
+static bool pass_separator(Renderer *r, uint32_t offset) {
     Rendering *rendering = r->rendering;
     if (offset >= rendering->source.size)
         return false;
@@ -304,31 +474,31 @@ static bool pass_separator(Renderer *r, uintptr_t offset) {
 
 static int take_text(MD_TEXTTYPE type, const MD_CHAR *data, MD_SIZE size, void *renderer) {
     Renderer *r = renderer;
-    uintptr_t offset = (uintptr_t)data - (uintptr_t)r->source;
-    Slice source = r->rendering->source;
-    Slice text =
-        offset < source.size ? slice_range(source, offset, offset + size) : (Slice){data, size};
+    uint32_t offset = copy_offset(&r->copy, data);
+    Slice text = copy_original(&r->copy, (Slice){data, size});
     if (r->in_code_block)
         put(r->page, "%.*s", SLICE_ARGS(text));
     else if (!r->in_html_block)
-        put_inline_text(r, type, text);
+        put_inline_text(r, type, text, offset);
     else if (!pass_separator(r, offset))
         buffer_add(&r->held, text);
     return 0;
 }
 
 void render_markdown(Page *page, Rendering *rendering) {
-    Renderer r = {page, rendering, guarded_copy(page->arena, rendering->source).bytes,
+    Renderer r = {page, rendering, guarded_copy(page->arena, rendering->source),
                   .held = arena_buffer(page->arena)};
-    /* The parser's dialect, so that both see the same blocks. */
-    MD_PARSER parser = {.flags = MD_FLAG_TABLES,
+    hide_from_md4c(&r);
+    /* Both see the same blocks, since the parser's dialect lacks only the strikethrough. */
+    MD_PARSER parser = {.flags = MD_FLAG_TABLES | MD_FLAG_STRIKETHROUGH,
                         .enter_block = enter_block,
                         .leave_block = leave_block,
                         .enter_span = enter_span,
                         .leave_span = leave_span,
                         .text = take_text};
-    if (md_parse(r.source, (MD_SIZE)rendering->source.size, &parser, &r) != 0)
+    if (md_parse(r.copy.bytes, r.copy.size, &parser, &r) != 0)
         arena_exhausted(page->arena);
+    put_unshown_notes(&r);
     while (r.separators_passed < rendering->separators.count)
         rendering->separators.items[r.separators_passed++].in_html = page->html.size;
 }

@@ -6,7 +6,7 @@
 
 /* Put between atoms, so that a file is parsed whole and still comes apart. It is known by its
  * offset, so a text cannot forge one. */
-#define ATOM_SEPARATOR "\n<!-- -->\n"
+#define ATOM_SEPARATOR "\n<!-- -->\n\n"
 
 typedef struct {
     uint32_t in_source; /* where its ATOM_SEPARATOR begins */

@@ -4,6 +4,7 @@
 #include "compiler/tools/site/assets.h"
 #include "compiler/tools/site/discovery.h"
 #include "compiler/tools/site/file_list.h"
+#include "compiler/tools/site/search_index.h"
 #include "compiler/tools/site/views.h"
 
 #include <stdatomic.h>
@@ -15,7 +16,7 @@ typedef struct {
 } Writer;
 
 typedef struct {
-    const Plan *plan;
+    Plan *plan;
     Writer *writers;    /* one for each worker */
     HexDigest *digests; /* of each skill's archive */
     atomic_bool has_failed;
@@ -44,17 +45,29 @@ static void write_archive(SiteJobs *jobs, Writer *writer, Arena *arena, uint32_t
     jobs->digests[index] = sha256_hex(digest);
 }
 
-/* The first jobs are the skills' archives, and the rest the files' pages. */
-static void run_job(Worker *worker, void *context, size_t job) {
+/* Pages tell live links from dead ones, so all anchors are known before any is written. */
+static void find_anchors(Worker *worker, void *context, size_t index) {
+    SiteJobs *jobs = context;
+    SiteFile *file = &jobs->plan->files[index];
+    Page page = {jobs->plan, &jobs->writers[worker->index].reader, .arena = &worker->scratch};
+    if (file->record.is_markdown)
+        file->anchors = document_anchors(&page, (uint32_t)index, &worker->arena);
+}
+
+/* The longest job is the first: the search index. Then come the archives, then the pages. */
+static void write_part(Worker *worker, void *context, size_t job) {
     SiteJobs *jobs = context;
     Writer *writer = &jobs->writers[worker->index];
     uint32_t skills = jobs->plan->info.skills;
     if (jobs->has_failed)
         return;
-    if (job < skills)
-        write_archive(jobs, writer, &worker->scratch, (uint32_t)job);
+    if (job == 0)
+        store_file(&writer->reader, &writer->target, SEARCH_SCRIPT,
+                   search_script(&worker->scratch, &writer->reader, jobs->plan));
+    else if (job <= skills)
+        write_archive(jobs, writer, &worker->scratch, (uint32_t)job - 1);
     else
-        write_file_page(jobs->plan, writer, &worker->scratch, (uint32_t)(job - skills));
+        write_file_page(jobs->plan, writer, &worker->scratch, (uint32_t)job - 1 - skills);
     if (!reader_ok(&writer->reader))
         jobs->has_failed = true;
 }
@@ -67,8 +80,10 @@ static void write_skills(Arena *arena, Reader *reader, const SiteOptions *option
         writer->reader.context = NULL;
         reader_check(reader, skillrt_context_new(reader->library, &writer->reader.context));
     }
-    if (reader_ok(reader))
-        pool_run(pool, (size_t)reader->info.skills + reader->info.files, run_job, jobs);
+    if (reader_ok(reader)) {
+        pool_run(pool, reader->info.files, find_anchors, jobs);
+        pool_run(pool, 1UL + reader->info.skills + reader->info.files, write_part, jobs);
+    }
     for (Writer *writer = jobs->writers; writer < jobs->writers + pool_size(pool); writer++) {
         reader->status = MAX(reader->status, writer->reader.status);
         skillrt_context_free(writer->reader.context);
@@ -81,6 +96,7 @@ static void write_skills(Arena *arena, Reader *reader, const SiteOptions *option
 static void write_front(Arena *arena, Reader *reader, Target *target, const SiteJobs *jobs) {
     for (size_t i = 0; i < ASSET_COUNT; i++)
         store_file(reader, target, assets[i].path, assets[i].bytes);
+    store_file(reader, target, ARTIFACT_COPY, (Slice){reader->info.bytes, reader->info.byte_count});
     store_file(reader, target, DISCOVERY_INDEX, discovery_index(arena, jobs->plan, jobs->digests));
     Page page = {jobs->plan, reader, arena, CATALOG_PAGE, arena_buffer(arena)};
     put_catalog_page(&page);
@@ -88,7 +104,7 @@ static void write_front(Arena *arena, Reader *reader, Target *target, const Site
 }
 
 bool write_site(Arena *arena, Reader *reader, const SiteOptions *options, SiteSummary *summary) {
-    const Plan *plan = plan_site(arena, reader, options->title);
+    Plan *plan = plan_site(arena, reader, options);
     SiteJobs jobs = {plan, .digests = NEW_ARRAY(arena, HexDigest, plan->info.skills)};
     Target target = {.path = options->folder};
     FileList list = {arena, reader, &target, .plan = plan};

@@ -7,8 +7,9 @@
 
 typedef struct {
     const char *folder, *title;
-    unsigned threads; /* 0 means one for each core */
-    bool force;       /* replace files that no earlier site wrote */
+    const char *base_url; /* where it will be served, without a slash at the end; may be NULL */
+    unsigned threads;     /* 0 means one for each core */
+    bool force;           /* replace files that no earlier site wrote */
 } SiteOptions;
 
 typedef struct {

@@ -1,34 +1,29 @@
 /* A skill's page: what it is, what it needs, how to get it, and its SKILL.md. */
-#include "compiler/support/path.h"
+#include "compiler/tools/inventory/inventory.h"
 #include "compiler/tools/site/views.h"
-#include "formats/artifact/ids.h"
+#include "runtime/host/extract.h"
 #include "runtime/host/json.h"
 
-#define MAX_OPEN_FILES 12     /* a longer list starts folded */
+#define MAX_OPEN_FILES 12 /* a longer list starts folded */
+#define MAX_OPEN_CAPABILITIES 40
 #define MAX_PREREQUISITES 200 /* the walk stops there, so that a chain's pages stay small */
 
-typedef struct {
-    ARRAY(uint32_t) skills; /* each after those that it requires */
-    Map seen;
-    bool is_cut;
-} Prerequisites;
-
-static void gather_prerequisites(Page *page, uint32_t index, Prerequisites *found) {
+static void gather_closure(Page *page, uint32_t index, Map *seen, Closure *found) {
     const SiteSkill *skill = &page->plan->skills[index];
-    if (map_get(&found->seen, slice_of(skill->record.id)) != NONE)
+    if (map_get(seen, slice_of(skill->record.id)) != NONE)
         return;
-    if (found->seen.count > MAX_PREREQUISITES) {
+    if (seen->count > MAX_PREREQUISITES) {
         found->is_cut = true;
         return;
     }
-    *map_at(page->arena, &found->seen, slice_of(skill->record.id)) = index;
+    *map_at(page->arena, seen, slice_of(skill->record.id)) = index;
     FOR_EACH (const Relation, relation, skill->relations[OUTGOING])
         if (relation_obliges(relation))
-            gather_prerequisites(page, relation->skill, found);
+            gather_closure(page, relation->skill, seen, found);
     PUSH(page->arena, found->skills, index);
 }
 
-static void put_reading_order(Page *page, const Prerequisites *found) {
+static void put_reading_order(Page *page, const Closure *found) {
     if (found->skills.count < 2)
         return;
     uint64_t total = 0;
@@ -51,67 +46,50 @@ static void put_files(Page *page, const SiteSkill *skill) {
         files.count <= MAX_OPEN_FILES ? " open" : "", counted(page, files.count - 1, "more file"));
     for (uint32_t i = 1; i < files.count; i++) {
         const SiteFile *file = &page->plan->files[files.first + i];
-        put(page, "<li><a href=\"%s\">%s</a> <span>%s</span></li>\n", url_to(page, file->page),
-            file->record.path, file->tokens ? grouped(page, file->tokens) : "");
+        put(page, "<li id=\"%s\"><a href=\"%s\">%s</a> <span>%s</span></li>\n",
+            file_list_anchor(page, file), url_to(page, file->page), file->record.path,
+            file->tokens ? grouped(page, file->tokens) : "");
     }
     put(page, "</ul></details>\n");
 }
 
-static const char *shell_word(Arena *arena, Slice text) {
-    Buffer word = arena_buffer(arena);
-    bool is_plain = true;
-    for (size_t at = 0; at < text.size; at++) {
-        is_plain &= ascii_is_alnum(text.data[at]) || is_one_of(text.data[at], "-_./%");
-        buffer_add(&word, text.data[at] == '\'' ? SLICE("'\\''") : slice_range(text, at, at + 1));
+static void put_source(Page *page, const SiteSkill *skill) {
+    put(page, "<section class=\"source\"><h2>Source and licence</h2><p>");
+    if (skill->source.size)
+        put(page, "<a href=\"%s\">%.*s</a>", url_to_folder(page, skill->source),
+            SLICE_ARGS(skill->source));
+    else
+        put(page, "This library's own");
+    put(page, "</p><p>%.*s</p></section>\n",
+        SLICE_ARGS(skill->licence.size ? skill->licence : SLICE("No licence is stated")));
+}
+
+static void put_capability(Page *page, const SiteSkill *skill, const Capability *capability) {
+    Buffer path = arena_buffer(page->arena);
+    file_add_root_path(&path, skill->record.id, capability->file);
+    uint32_t file = map_get(&page->plan->files_by_path, buffer_slice(&path));
+    put(page, "<a href=\"%s\" title=\"%s:%u\">%.*s</a> ",
+        url_to_line(page, file == NONE ? skill->record.files.first : file, capability->line),
+        capability->file, capability->line, SLICE_ARGS(capability->name));
+}
+
+static void put_inventory(Page *page, uint32_t index) {
+    Inventory inventory = take_inventory(page->arena, page->reader, index);
+    uint32_t total = 0;
+    for (CapabilityKind kind = 0; kind < CAPABILITY_COUNT; kind++)
+        total += inventory.of[kind].count;
+    put(page, "<details class=\"inventory\"%s><summary><h2>Runs and reaches</h2></summary><dl>\n",
+        total <= MAX_OPEN_CAPABILITIES ? " open" : "");
+    for (CapabilityKind kind = 0; kind < CAPABILITY_COUNT; kind++) {
+        if (!inventory.of[kind].count)
+            continue;
+        put(page, "<dt>%s</dt><dd>", capability_names[kind].key);
+        FOR_EACH (const Capability, capability, inventory.of[kind])
+            put_capability(page, &page->plan->skills[index], capability);
+        put(page, "</dd>\n");
     }
-    return is_plain ? buffer_string(&word) : arena_format(arena, "'%s'", buffer_string(&word));
-}
-
-/* Each word is an element, so that lines break between words and not at their dashes. */
-static void put_word(Page *page, const char *word) {
-    put(page, " <span>%s</span>", word);
-}
-
-static void put_unlisted(Page *page, const SiteSkill *skill) {
-    put(page, "<p class=\"note\">Clients cannot install %s from this site: ", skill->record.name);
-    if (skill->listed_as == NONE) {
-        put(page, "the discovery index takes no name of that form.</p>\n");
-        return;
-    }
-    const SiteSkill *holder = &page->plan->skills[skill->listed_as];
-    put(page, "in the discovery index, that name means <a href=\"%s\">%s</a>.</p>\n",
-        url_to(page, holder->page), holder->record.id);
-}
-
-/* The script fills in the site's address. Listed names need no quoting. */
-static void put_client_command(Page *page, const Prerequisites *found) {
-    FOR_EACH (const uint32_t, skill, found->skills)
-        if (page->plan->skills[*skill].listed_as != *skill) {
-            put_unlisted(page, &page->plan->skills[*skill]);
-            return;
-        }
-    put(page,
-        "<div class=\"code\"><pre><code>npx skills add <span class=\"address\">SITE_URL</span>");
-    put_word(page, "--skill");
-    FOR_EACH (const uint32_t, skill, found->skills)
-        put_word(page, page->plan->skills[*skill].record.name);
-    put(page, "</code></pre></div>\n");
-}
-
-static void put_install(Page *page, const SiteSkill *skill, const Prerequisites *found) {
-    Buffer id = arena_buffer(page->arena);
-    id_add_file(&id, slice_of(skill->record.id), SLICE(""));
-    put(page, "<section class=\"install\"><h2>Install</h2>\n");
-    if (!found->is_cut)
-        put_client_command(page, found);
-    put(page, "<div class=\"code\"><pre><code>skillc extract");
-    put_word(page, shell_word(page->arena, path_name(slice_of(page->reader->path))));
-    put_word(page, "DIR");
-    put_word(page, "--only");
-    put_word(page, shell_word(page->arena, buffer_slice(&id)));
-    put(page,
-        "</code></pre></div>\n<p><a download href=\"%s\">Download as a zip</a></p></section>\n",
-        url_to(page, skill->archive));
+    put(page, "</dl><p class=\"note\">%s This is no security scan.</p></details>\n",
+        total ? "Only what is plainly written." : "Nothing is plainly written.");
 }
 
 static void put_field(Page *page, const char *prefix, const char *key, json_t *value) {
@@ -168,21 +146,24 @@ static void put_heading(Page *page, uint32_t index) {
 
 void put_skill_page(Page *page, uint32_t index) {
     const SiteSkill *skill = &page->plan->skills[index];
-    Prerequisites prerequisites = {0};
-    gather_prerequisites(page, index, &prerequisites);
+    Closure closure = {0};
+    gather_closure(page, index, &(Map){0}, &closure);
     page_begin(page, skill->record.name, skill->record.description);
     put_heading(page, index);
+    put_install(page, &closure);
     if (skill->relations[OUTGOING].count || skill->relations[INCOMING].count) {
         put(page, "<section class=\"around\" aria-label=\"Related skills\">\n");
         put_neighbourhood(page, index);
         put_skill_edges(page, index);
         put(page, "</section>\n");
     }
+    put_structure(page, index);
     put(page, "<div class=\"columns\"><article>\n");
     put_document(page, skill->record.files.first);
     put(page, "</article>\n<aside>\n");
-    put_reading_order(page, &prerequisites);
-    put_install(page, skill, &prerequisites);
+    put_reading_order(page, &closure);
+    put_source(page, skill);
+    put_inventory(page, index);
     put_kinds(page, skill->record.files.first);
     put_files(page, skill);
     put_frontmatter(page, skill);

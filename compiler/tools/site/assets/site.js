@@ -1,40 +1,25 @@
-// Filtering, keys and copy buttons. Every page can be read without it.
+// The catalog's controls, keys, install commands and copy buttons. Every page can be read without it.
 "use strict";
 
 const siteAddress = new URL(".", document.currentScript.src);
-const filter = document.querySelector(".bar input");
+const field = document.querySelector(".bar input");
 
 // ---- The catalog ----
 
-const fold = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
-const wordsOf = (text) => fold(text).split(/[\s\-_/]+/).filter(Boolean);
-
-function readSkill(row) {
-  const [name, id, description] = [...row.children].map((child) => child.textContent);
-  return {
-    row,
-    id,
-    name: wordsOf(name).join(" "),
-    path: fold(id),
-    description: fold(description),
-    tokens: Number(row.dataset.tokens),
-    dependents: Number(row.dataset.dependents),
-  };
+function readSkill(row, number) {
+  const [name, id] = [...row.children].map((child) => child.textContent);
+  const [tokens, dependents] = [row.dataset.tokens, row.dataset.dependents].map(Number);
+  return { row, number, id, name: name.toLowerCase(), tokens, dependents };
 }
 
-// 0 unless every word occurs somewhere. The name counts most, and a short name more.
-function score(skill, words) {
-  let total = skill.name === words.join(" ") ? 100 : 1;
-  for (const word of words) {
-    const name = ` ${skill.name} `;
-    if (name.includes(` ${word} `)) total += 8 + 1 / name.length;
-    else if (name.includes(` ${word}`)) total += 6 + 1 / name.length;
-    else if (name.includes(word)) total += 3;
-    else if (skill.path.includes(word)) total += 2;
-    else if (skill.description.includes(word)) total += 1;
-    else return 0;
-  }
-  return total;
+// It is large, so it is fetched only when someone goes to search. It defines `search`.
+function loadSearch(list) {
+  const script = document.head.appendChild(document.createElement("script"));
+  return new Promise((resolve) => {
+    script.onload = () => resolve(true);
+    script.onerror = () => resolve(false);
+    script.src = list.dataset.search;
+  });
 }
 
 const orders = {
@@ -61,7 +46,7 @@ function offerFolders(select, skills, wanted) {
 }
 
 function showRows(list, rows) {
-  const size = Number(list.dataset.sheet);
+  const size = Number(list.dataset.group);
   list.replaceChildren();
   for (let first = 0; first < rows.length; first += size) {
     list.appendChild(document.createElement("div")).append(...rows.slice(first, first + size));
@@ -75,100 +60,135 @@ function describeCount(shown, all) {
 }
 
 // So that Back, reloading and a copied link all give the same list.
-function remember(state) {
+function remember(choices, place) {
   const address = new URL(location.href);
-  address.search = new URLSearchParams(Object.entries(state).filter(([, value]) => value));
+  address.search = new URLSearchParams(Object.entries(choices).filter(([, value]) => value));
   try {
-    history.replaceState(null, "", address);
+    history.replaceState(place, "", address);
   } catch {
     // Some browsers refuse for a file: URL, or when it is asked too often.
   }
 }
 
+// Rows out of view have only a guessed height, so a place is a row and not a distance from the top.
+function returnTo(row, top) {
+  if (!row?.isConnected) return;
+  row.focus({ preventScroll: true });
+  const align = () => scrollBy(0, row.getBoundingClientRect().top - top);
+  align();
+  requestAnimationFrame(() => requestAnimationFrame(align));
+}
+
 function moveWithArrows(list, event) {
   const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-  if (!step || (event.target !== filter && !list.contains(event.target))) return;
-  const stops = [filter, ...list.querySelectorAll(".row")];
+  if (!step || (event.target !== field && !list.contains(event.target))) return;
+  const stops = [field, ...list.querySelectorAll(".row")];
   stops[stops.indexOf(event.target) + step]?.focus();
   event.preventDefault();
 }
 
-function setUpCatalog(list) {
+async function setUpCatalog(list) {
   const controls = document.querySelector(".controls");
   const [status, folder, order] = controls.children;
   const skills = [...list.querySelectorAll(".row")].map(readSkill);
   const asked = new URLSearchParams(location.search);
-  offerFolders(folder, skills, asked.get("in") ?? "");
-  filter.value ||= asked.get("q") ?? "";
-  order.value = Object.hasOwn(orders, asked.get("by")) ? asked.get("by") : "";
+  const place = history.state;
+  const choices = () => ({ q: field.value, in: folder.value, by: order.value });
+  let loading;
+  const searchLoads = () => (loading ??= loadSearch(list));
 
-  function update() {
-    const words = wordsOf(filter.value);
+  async function update() {
+    if (field.value.trim() && !(await searchLoads())) {
+      status.textContent = "The search could not be loaded.";
+      return;
+    }
     const inFolder = (skill) => !folder.value || `${skill.id}/`.startsWith(`${folder.value}/`);
-    for (const skill of skills) skill.score = inFolder(skill) ? score(skill, words) : 0;
+    const isOffered = skills.map(inFolder);
+    const scores = field.value.trim() ? search.rank(field.value, isOffered) : isOffered;
+    for (const skill of skills) skill.score = Number(scores[skill.number]);
     const shown = skills.filter((skill) => skill.score).sort(orders[order.value]);
     showRows(list, shown.map((skill) => skill.row));
     status.textContent = describeCount(shown.length, skills.length);
-    remember({ q: filter.value, in: folder.value, by: order.value });
+    remember(choices(), null);
   }
 
-  for (const control of [filter, folder, order]) {
-    control.addEventListener(control === filter ? "input" : "change", () => {
-      update();
+  offerFolders(folder, skills, asked.get("in") ?? "");
+  field.value ||= asked.get("q") ?? "";
+  order.value = Object.hasOwn(orders, asked.get("by")) ? asked.get("by") : "";
+  for (const control of [field, folder, order]) {
+    control.addEventListener(control === field ? "input" : "change", async () => {
+      await update();
       if (list.getBoundingClientRect().top < 0) scrollTo(0, 0);
     });
   }
-  filter.form.addEventListener("submit", (event) => {
+  field.addEventListener("focus", searchLoads);
+  field.form.addEventListener("submit", async (event) => {
     event.preventDefault();
+    await update();
     list.querySelector(".row")?.click();
+  });
+  list.addEventListener("click", (event) => {
+    const row = event.target.closest(".row");
+    const number = skills.findIndex((skill) => skill.row === row);
+    if (!row) return;
+    history.scrollRestoration = "manual";
+    remember(choices(), { number, top: row.getBoundingClientRect().top });
   });
   document.addEventListener("keydown", (event) => moveWithArrows(list, event));
   controls.hidden = false;
   status.textContent = describeCount(skills.length, skills.length);
-  if (filter.value || folder.value || order.value) update();
+  if (field.value || folder.value || order.value) await update();
+  if (place) returnTo(skills[place.number]?.row, place.top);
 }
 
 // ---- Every page ----
 
-function focusFilter(event) {
-  if (event.key !== "/" || event.target === filter || event.ctrlKey || event.metaKey) return;
+function focusField(event) {
+  if (event.key !== "/" || event.target === field || event.ctrlKey || event.metaKey) return;
   event.preventDefault();
-  filter.focus();
-  filter.select();
+  field.focus();
+  field.select();
+}
+
+// A site on plain http has no navigator.clipboard.
+async function copy(code) {
+  if (navigator.clipboard) return navigator.clipboard.writeText(code.textContent);
+  getSelection().selectAllChildren(code);
+  if (!document.execCommand("copy")) throw new Error("not allowed");
 }
 
 function addCopyButton(block) {
   const button = block.appendChild(document.createElement("button"));
   button.textContent = "Copy";
   button.addEventListener("click", async () => {
-    const copying = navigator.clipboard.writeText(block.querySelector("code").textContent);
+    const copying = copy(block.querySelector("code"));
     button.textContent = await copying.then(() => "Copied", () => "Not allowed");
     setTimeout(() => (button.textContent = "Copy"), 1500);
   });
 }
 
-// The address goes into a shell command, so only plain characters are left in it.
-function fillInAddress(place) {
-  if (!siteAddress.protocol.startsWith("http")) return;
-  const encode = (character) => `%${character.charCodeAt(0).toString(16).padStart(2, "0")}`;
-  const path = siteAddress.pathname.replace(/\/$/, "").replace(/[^\w%./~-]/g, encode);
-  place.textContent = siteAddress.origin + path;
+const shellWord = (text) => (/^[\w%./:@-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`);
+
+// Shows an install command if it suits the page's own address, which goes before the path in it.
+function completeCommand(block) {
+  if (!siteAddress.protocol.startsWith(block.dataset.protocol)) return;
+  const isLocal = siteAddress.protocol === "file:";
+  const folder = isLocal ? decodeURIComponent(siteAddress.pathname) : siteAddress.origin + siteAddress.pathname;
+  const place = block.querySelector(".address");
+  place.textContent = shellWord(folder.slice(0, -1) + place.textContent);
+  block.hidden = false;
 }
 
-function unfoldEdgesOnClick(link) {
-  link.addEventListener("click", () => (document.querySelector(".edges").open = true));
+// Not every browser unfolds what a link leads into.
+function unfoldTarget() {
+  const target = document.querySelector("details:not([open]) :target");
+  target?.closest("details").toggleAttribute("open", true);
+  target?.scrollIntoView();
 }
 
-// As on GitHub, a link to #Usage finds the anchor "usage".
-function findAnchorInLowerCase() {
-  const folded = new URLSearchParams(`id=${location.hash.slice(1)}`).get("id").toLowerCase();
-  if (!document.querySelector(":target")) document.getElementById(folded)?.scrollIntoView();
-}
-
-addEventListener("load", findAnchorInLowerCase);
-addEventListener("hashchange", findAnchorInLowerCase);
-document.addEventListener("keydown", focusFilter);
+addEventListener("load", unfoldTarget);
+addEventListener("hashchange", unfoldTarget);
+document.addEventListener("keydown", focusField);
 document.querySelectorAll(".catalog").forEach(setUpCatalog);
-document.querySelectorAll(".address").forEach(fillInAddress);
-document.querySelectorAll(".more").forEach(unfoldEdgesOnClick);
-if (navigator.clipboard) document.querySelectorAll(".code").forEach(addCopyButton);
+document.querySelectorAll(".install .code[hidden]").forEach(completeCommand);
+document.querySelectorAll(".code").forEach(addCopyButton);
