@@ -1,0 +1,22 @@
+/* What an author wrote to say which tasks a skill is for, and which it is not for. */
+#ifndef COMPILER_MODEL_ROUTING_H
+#define COMPILER_MODEL_ROUTING_H
+
+#include "compiler/model/unit.h"
+
+typedef ARRAY(Slice) Texts;
+
+typedef struct {
+    Texts purposes;        /* the sentences of the description, less the exclusions */
+    Texts triggers;        /* those of when_to_use; and tags, keywords and triggers */
+    Texts exclusions;      /* from either: the X of "Not for X" */
+    Texts examples;        /* prompts that the skill should get */
+    Texts counterexamples; /* prompts that it must not */
+} Routing;
+
+Routing skill_routing(Arena *arena, const Skill *skill);
+
+/* Sorts the sentences of any text of the skill into those for it and those against it. */
+void routing_split(Arena *arena, const Skill *skill, Slice text, Texts *wanted, Texts *unwanted);
+
+#endif
