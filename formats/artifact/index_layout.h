@@ -21,9 +21,13 @@
     X(SPREAD, "spread", SECTION_REQUIRED)             /* SpreadRecord: rows of PageRank */         \
     X(ATOM_GROUPS, "atom-groups", SECTION_REQUIRED)   /* AtomGroup */                              \
     X(ATOM_TERMS, "atom-terms", SECTION_REQUIRED)     /* uint16_t: a tag, and TAG_STRONG */        \
-    X(MODEL, "model", SECTION_REQUIRED)               /* a pretrained model, or empty */
+    X(MODEL, "model", SECTION_REQUIRED)               /* a pretrained model, or empty */ \
+    X(CUE_STARTS, "cue-starts", 0) /* uint32_t, by skill; one more ends */ \
+    X(CUES, "cues", 0) /* uint16_t: a head, then its tags */ \
+    X(SPELLINGS, "spellings", 0) /* uint32_t: a Bloom filter of words */
 
 enum {
+    RANKING_VERSION = 1,
     MAX_DIMENSIONS = 1280,
     VECTOR_UNIT = 127, /* each half of a skill's vector has this length... */
     VECTOR_BIAS = 128, /* ...and this is added to each of its components */
@@ -33,9 +37,8 @@ typedef struct {
     uint64_t analysis_probe;
     uint32_t analysis_version;
     uint32_t learned_dimensions; /* a vector begins with what was learned from the library... */
-    uint32_t
-        model_dimensions; /* ...and goes on with what the pretrained model makes of the skill */
-    uint32_t reserved;    /* zero */
+    uint32_t model_dimensions;   /* ...and goes on with the pretrained model's */
+    uint32_t ranking;            /* the rules that it was weighed for; 0 in format 1.0 */
 } IndexHeader;
 
 /* The dictionary holds no words: a term's high half picks its bucket, and the low half is kept. */
@@ -63,6 +66,9 @@ enum {
     IMPACT_UNIT = 255,
 };
 
+/* The low bit of an impact: the word is in the skill's name, description, triggers or examples. */
+#define IMPACT_CLAIMED 1U
+
 /* Moves on by `gap` skills and scores the one there; with no impact, only by 256 times `gap`. */
 typedef struct {
     uint8_t gap;
@@ -71,7 +77,6 @@ typedef struct {
 
 /* A tag is enough of a term to tell it from the other terms of one query. */
 enum {
-
     TAG_MASK = 0x7FFF,
     TAG_STRONG = 0x8000, /* in the atom's heading, or often in its body */
 };
@@ -102,7 +107,7 @@ enum {
 typedef struct {
     uint32_t phrases; /* where its filter begins, in words; it ends at the next skill's */
     uint32_t spread;  /* where its row begins, likewise */
-    uint32_t folder;  /* the first skill with the same parent folder */
+    uint32_t folder;  /* in format 1.0, the first skill with the same parent folder; else 0 */
     uint16_t name_tags[NAME_TERMS];
     uint8_t name_shares[NAME_TERMS]; /* of the name's information, out of NAME_UNIT */
 } ProfileRecord;
@@ -118,6 +123,49 @@ static inline Phrase phrase_of(Term first, Term second) {
     return (Phrase){(uint32_t)(hash >> 32),
                     1U << (hash & 31) | 1U << (hash >> 5 & 31) | 1U << (hash >> 10 & 31)};
 }
+
+static inline bool filter_holds(const uint32_t *words, uint32_t count, Phrase phrase) {
+    return (words[hash_reduce(phrase.hash, count)] & phrase.bits) == phrase.bits;
+}
+
+/* A word as written, but in lower case. Its hash is a polynomial in its letters, so that changing
+ * one of them takes one multiplication. */
+enum {
+    MIN_SPELLING = 4,
+    MAX_SPELLING = 24,
+};
+
+#define SPELLING_BASE UINT64_C(0xD6E8FEB86659FD93)
+
+static inline bool has_spelling(Slice word) {
+    bool is_letters = word.size >= MIN_SPELLING && word.size <= MAX_SPELLING;
+    for (size_t i = 0; is_letters && i < word.size; i++)
+        is_letters = ascii_is_letter(word.data[i]);
+    return is_letters;
+}
+
+static inline uint64_t spelling_hash(Slice word) {
+    uint64_t hash = 0;
+    for (size_t i = 0; i < word.size; i++)
+        hash = hash * SPELLING_BASE + (uint8_t)(word.data[i] | 0x20);
+    return hash;
+}
+
+static inline Phrase spelling_bits(uint64_t hash) {
+    return phrase_of(hash ^ hash >> 32, 0);
+}
+
+/* A cue is a set of words that an author gave. Its head is its kind times CUE_LIMIT, plus how many
+ * tags follow. */
+typedef enum {
+    CUE_AGAINST,        /* each word counts against the skill */
+    CUE_EXAMPLE,        /* a prompt that the skill should get */
+    CUE_COUNTEREXAMPLE, /* one that it must not */
+} CueKind;
+
+enum {
+    CUE_LIMIT = 256
+};
 
 enum {
     SPREAD_UNIT = 65535,

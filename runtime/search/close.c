@@ -1,6 +1,6 @@
 /* Turns scores into hits: pins first, successors for the replaced, prerequisites, no conflicts. */
 #include "formats/artifact/vocabulary.h"
-#include "runtime/search/searcher.h"
+#include "runtime/search/format1.h"
 
 typedef struct {
     Searcher *searcher;
@@ -8,6 +8,7 @@ typedef struct {
     size_t queued;
     uint32_t placed;
     uint32_t chosen; /* of those, how many by their own score */
+    uint32_t needs;  /* and how many serve a part of the task */
     int32_t top;     /* the best score */
 } Closing;
 
@@ -65,7 +66,8 @@ static void pull_prerequisite(Closing *closing, Scored hit, uint32_t skill) {
         return;
     mark->flags |= MARK_REQUIRED;
     mark->required_by = hit.skill;
-    int32_t own = MIN(searcher->scores[skill] + folder_bonus(searcher, skill), hit.score);
+    mark->confidence = MAX(mark->confidence, searcher_mark(searcher, hit.skill)->confidence);
+    int32_t own = MIN(searcher->scores[skill] + format1_folder_bonus(searcher, skill), hit.score);
     Scored pulled = {own + (int32_t)(PULL * (float)(hit.score - own)), skill};
     heap_push(searcher->queue, &closing->queued, pulled);
 }
@@ -88,13 +90,29 @@ static void place(Closing *closing, Scored hit) {
         return;
     mark->flags |= MARK_PLACED;
     bool is_required = mark->flags & MARK_REQUIRED && !(mark->flags & MARK_PINNED);
-    skillrt_hit result = {hit.skill, is_required ? mark->required_by : SKILLRT_NONE,
-                          .score = (double)hit.score / closing->top};
+    bool is_given = mark->flags & (MARK_PINNED | MARK_SEEDED);
+    bool is_needed = mark->flags & MARK_NEEDED ||
+                     (closing->needs == 0 && !is_required && !(mark->flags & MARK_PINNED));
+    mark->confidence = is_given ? 1 : mark->confidence;
+    skillrt_hit result = {.skill = hit.skill,
+                          .required_by = is_required ? mark->required_by : SKILLRT_NONE,
+                          .score = (double)hit.score / closing->top,
+                          .confidence = mark->confidence,
+                          .need = is_needed ? closing->needs++ : SKILLRT_NONE};
     buffer_append(&searcher->hits, &result, sizeof result);
     closing->placed++;
     if (searcher_runs(searcher, SKILLRT_STAGE_CLOSE) &&
         (mark->flags & (MARK_REQUIRED | MARK_PINNED) || closing->chosen++ < CLOSED_HITS))
         pull_prerequisites(closing, hit);
+}
+
+/* What was made of one skill now holds for the one that stands for it. */
+static Mark *hand_over(Searcher *searcher, uint32_t from, uint32_t to) {
+    Mark given = *searcher_mark(searcher, from);
+    Mark *mark = searcher_mark(searcher, to);
+    mark->flags |= given.flags & MARK_NEEDED;
+    mark->confidence = given.flags & MARK_SEEDED ? 1 : MAX(mark->confidence, given.confidence);
+    return mark;
 }
 
 /* A replaced skill stands in for a successor that the view hides. */
@@ -104,7 +122,7 @@ static uint32_t current_version(Closing *closing, uint32_t skill) {
     if (successor >= searcher->index.skill_count || successor == skill ||
         view_reason(searcher, successor) != SKILLRT_SHOWN)
         return skill;
-    Mark *mark = searcher_mark(searcher, successor);
+    Mark *mark = hand_over(searcher, skill, successor);
     if (!(mark->flags & MARK_REPLACES) && searcher->scores[skill] > searcher->scores[successor]) {
         mark->flags |= MARK_REPLACES;
         mark->predecessor = skill;
@@ -118,7 +136,7 @@ static uint32_t queue_best(Closing *closing, uint32_t skipped, uint32_t wanted) 
     Scored *best = searcher->picked;
     uint32_t count = select_best(searcher, searcher->scores, best, wanted);
     for (uint32_t i = skipped; i < count; i++) {
-        Scored item = {best[i].score + folder_bonus(searcher, best[i].skill),
+        Scored item = {best[i].score + format1_folder_bonus(searcher, best[i].skill),
                        current_version(closing, best[i].skill)};
         heap_push(searcher->queue, &closing->queued, item);
     }

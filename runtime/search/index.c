@@ -31,8 +31,8 @@ bool index_open(Cursor *cursor, Index *index, Analyzer *analyzer) {
     if (header->analysis_version != ANALYSIS_VERSION ||
         header->analysis_probe != analyzer_probe(analyzer))
         return cursor_fail(cursor, SKILLRT_UNSUPPORTED,
-                           "the artifact was indexed with another version of the text analyser "
-                           "or its stemmer; build it again");
+                           "the artifact was indexed with another version of the text analyser; "
+                           "build it again");
     index->header = *header;
     index->skill_count = library->skill_count;
     index->padded_count = (uint32_t)simd_padded(library->skill_count);

@@ -46,6 +46,17 @@ static inline const void *index_run(const Index *index, Section section, size_t 
     return *count ? view->data + first * element_size : NULL;
 }
 
+static inline bool index_is_format1(const Index *index) {
+    return index->header.ranking == 0;
+}
+
+static inline const uint16_t *index_cues(const Index *index, uint32_t skill, uint32_t *count) {
+    const uint32_t *starts =
+        index_run(index, SECTION_CUE_STARTS, sizeof *starts, skill, skill + 2, count);
+    return starts ? index_run(index, SECTION_CUES, sizeof(uint16_t), starts[0], starts[1], count)
+                  : NULL;
+}
+
 static inline const SpreadRecord *index_spread(const Index *index, uint32_t skill,
                                                uint32_t *count) {
     const ProfileRecord *profile = &index->profiles[skill];

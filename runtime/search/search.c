@@ -1,4 +1,5 @@
 /* The stages of a search, in order, and the scratch space that they share. */
+#include "runtime/search/english.h"
 #include "runtime/search/searcher.h"
 
 #include <stdlib.h>
@@ -8,7 +9,7 @@
 /* The arrays by skill lie in one block with the searcher; pages that go unused cost nothing. */
 Searcher *searcher_new(Cursor *cursor) {
     size_t count = simd_padded(cursor->library->skill_count);
-    size_t each = 3 * sizeof(int32_t) + sizeof(Verdict) + sizeof(Mark) + 4 * sizeof(Scored);
+    size_t each = 3 * sizeof(int32_t) + sizeof(Verdict) + sizeof(Mark) + 4 * sizeof(Scored) + 1;
     size_t line = SIMD_LANES * sizeof(int32_t);
     Searcher *searcher = cursor_allocate(cursor, 1, sizeof *searcher + line + count * each);
     if (!searcher)
@@ -22,6 +23,7 @@ Searcher *searcher_new(Cursor *cursor) {
     searcher->shortlist = (void *)(searcher->marks + count);
     searcher->picked = searcher->shortlist + count;
     searcher->queue = searcher->picked + count;
+    searcher->columns = (void *)(searcher->queue + 2 * count);
     searcher->cursor = cursor;
     return searcher;
 }
@@ -29,7 +31,7 @@ Searcher *searcher_new(Cursor *cursor) {
 void searcher_free(Searcher *searcher) {
     if (!searcher)
         return;
-    Buffer *buffers[] = {&searcher->glob, &searcher->pins, &searcher->hits, &searcher->why};
+    Buffer *buffers[] = {&searcher->pins, &searcher->hits, &searcher->why};
     for (size_t i = 0; i < COUNT_OF(buffers); i++)
         buffer_free(buffers[i]);
     if (searcher->query)
@@ -54,28 +56,67 @@ static bool prepare(Searcher *searcher) {
     return searcher->query != NULL;
 }
 
-static void begin(Searcher *searcher, const skillrt_query *query) {
+static void score(Searcher *searcher, const skillrt_query *query, const char *const *earlier) {
     if (++searcher->search == 0) {
         memset(searcher->marks, 0, searcher->index.skill_count * sizeof *searcher->marks);
         searcher->search = 1;
     }
-    searcher->skipped = query->skip_stages;
-    buffer_clear(&searcher->hits);
-    query_read(searcher->query, &searcher->index, searcher->analyzer, slice_of(query->text));
+    query_read(searcher->query, &searcher->index, searcher->analyzer, query->text, earlier);
+    seed_scores(searcher, query);
+    add_semantic_scores(searcher);
+    spread_scores(searcher);
+    judge_candidates(searcher);
+}
+
+/* Whether the first candidate has most of the words that the task itself brings. */
+static bool keeps_to_subject(const Searcher *searcher) {
+    const Query *query = searcher->query;
+    float held = 0, all = query->unknown;
+    for (uint32_t t = 0; searcher->candidate_count && t < query->best_count; t++) {
+        const QueryTerm *term = &query->terms[query->best[t]];
+        all += term->parts ? term->rarity : 0;
+        held += term->parts && searcher->impacts[t][searcher->first] ? term->rarity : 0;
+    }
+    return held > SAME_SUBJECT * all;
+}
+
+/* Earlier turns count if the task refers back to them. Otherwise they count only if it does not
+ * settle on a skill alone, and the skill that they lead to suits it too. */
+static void score_in_conversation(Searcher *searcher, const skillrt_query *query) {
+    if (english_refers_back(slice_of(query->text))) {
+        score(searcher, query, query->earlier);
+        return;
+    }
+    score(searcher, query, NULL);
+    if (searcher->candidate_count &&
+        searcher->candidates[searcher->first].confidence >= SETTLED_CONFIDENCE)
+        return;
+    score(searcher, query, query->earlier);
+    if (!keeps_to_subject(searcher))
+        score(searcher, query, NULL);
+}
+
+static Ranking confident_hits(Searcher *searcher, double least) {
+    skillrt_hit *hits = (void *)searcher->hits.data;
+    size_t count = 0;
+    for (size_t i = 0; i < searcher->hits.size / sizeof *hits; i++)
+        if (!(hits[i].confidence < least))
+            hits[count++] = hits[i];
+    return (Ranking){hits, count};
 }
 
 Ranking search_run(Searcher *searcher, const skillrt_query *query) {
     if (!search_set_view(searcher, query) || !prepare(searcher))
         return (Ranking){0};
-    Cursor *cursor = searcher->cursor;
-    begin(searcher, query);
-    seed_scores(searcher, query);
-    add_semantic_scores(searcher);
-    spread_scores(searcher);
+    searcher->skipped = query->skip_stages;
+    if (query->earlier && *query->earlier)
+        score_in_conversation(searcher, query);
+    else
+        score(searcher, query, NULL);
+    buffer_clear(&searcher->hits);
     close_ranking(searcher, query->limit ? query->limit : DEFAULT_HIT_LIMIT);
     if (searcher->hits.failed || searcher->query->text.failed)
-        cursor_out_of_memory(cursor);
-    if (!cursor_ok(cursor))
-        return (Ranking){0};
-    return (Ranking){(const void *)searcher->hits.data, searcher->hits.size / sizeof(skillrt_hit)};
+        cursor_out_of_memory(searcher->cursor);
+    return cursor_ok(searcher->cursor) ? confident_hits(searcher, query->min_confidence)
+                                       : (Ranking){0};
 }

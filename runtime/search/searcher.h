@@ -1,4 +1,16 @@
-/* What the stages of a search share. Scores are integers, so every instruction set ranks alike. */
+/*
+ * What the stages of a search share. In order, they are:
+ *
+ *   query.c       reads the task into weighted terms
+ *   seed.c        scores every skill by them; candidates.c looks closer at the best
+ *   semantic.c    adds closeness to the task and to the leaders, the best few so far
+ *   spread.c      lets rank flow from the leaders along edges
+ *   confidence.c  judges how likely each candidate is to be right
+ *   close.c       turns the scores into hits, with their prerequisites
+ *
+ * Scores of all skills are integers, and other sums run in a fixed order, so every instruction set
+ * ranks alike.
+ */
 #ifndef RUNTIME_SEARCH_SEARCHER_H
 #define RUNTIME_SEARCH_SEARCHER_H
 
@@ -33,6 +45,7 @@ enum {
     MARK_PLACED = 16,
     MARK_BARRED = 32, /* it conflicts with something better */
     MARK_KEPT = 64,   /* what conflicts with it is barred */
+    MARK_NEEDED = 128, /* it is the best answer to a part of the task */
 };
 
 /* What the last search made of a skill. */
@@ -40,11 +53,53 @@ typedef struct {
     uint32_t search; /* the rest holds only while this is the searcher's */
     uint32_t flags;
     uint32_t predecessor, required_by;
+    float confidence;
 } Mark;
+
+/* What confidence is judged by. */
+#define SIGNS(X) \
+    X(ONE) /* always 1 */ \
+    X(EVIDENCE) /* without the encoder's */ \
+    X(CLAIMED) /* the task's words that are in the skill's name, description or triggers */ \
+    X(CLAIM_COVER) /* the same, beside the description's length */ \
+    X(INCIDENTAL) /* the evidence from its other words */ \
+    X(TASK_COVER) /* how much of the task it has */ \
+    X(NAME_COVER) /* how much of its name the task has */ \
+    X(JARGON) /* the task's words that are neither English nor the skill's */ \
+    X(MARGIN) /* over the other candidates */ \
+    X(PART) /* the evidence from one part of the task */ \
+    X(OPEN) /* how much of that the better hits lack */
+
+typedef enum {
+#define X(name) SIGN_##name,
+    SIGNS(X)
+#undef X
+    SIGN_COUNT
+} Sign;
+
+typedef enum {
+    QUESTION_FIT,
+    QUESTION_LEAD,
+    QUESTION_NEED,
+    QUESTION_COUNT
+} Question;
+
+/* One of the best matches, and what speaks for it. */
+typedef struct {
+    uint32_t skill;
+    float words, phrases, against; /* the weight of the task's that it has */
+    float name_cover;              /* how much of its name the task holds, from 0 to 1 */
+    float example, counterexample; /* how like the task its likest is, from 0 to 1 */
+    float meaning;                 /* what the encoder adds */
+    float evidence;                /* from all of those */
+    float need;                    /* if it is the best of a part: the chance that it is needed */
+    float confidence;
+    float signs[SIGN_COUNT]; /* of the first, and of the best of a part */
+} Candidate;
 
 typedef struct {
     uint32_t skill;
-    float share; /* of all the leaders' say */
+    float share; /* of all the leaders' influence */
 } Leader;
 
 struct Searcher {
@@ -56,7 +111,6 @@ struct Searcher {
     uint32_t view, search;                      /* serial numbers */
     const char *const *paths, *const *metadata; /* borrowed, for the length of a public call */
     bool view_is_plain;                         /* it has no pin, exclusion or filter */
-    Buffer glob;
     Buffer pins; /* uint32_t */
 
     /* By skill. */
@@ -65,6 +119,12 @@ struct Searcher {
     int32_t *seeds; /* from the text's words and the host */
     int32_t *dots;
     int32_t *scores; /* with all that is added to the seeds */
+    uint8_t *columns; /* 0, but for a moment a candidate's place, from 1 */
+
+    Candidate candidates[CANDIDATES];
+    uint8_t impacts[QUERY_TERMS][CANDIDATES]; /* of the query's best terms */
+    uint32_t candidate_count, first;
+    bool has_meaning; /* the encoder took part */
 
     uint32_t skipped; /* SKILLRT_STAGE_* */
     int32_t unit;     /* the best seed's score */
@@ -105,10 +165,23 @@ uint32_t select_best(Searcher *searcher, const int32_t *scores, Scored *best, ui
 void heap_push(Scored *heap, size_t *count, Scored item);
 Scored heap_pop(Scored *heap, size_t *count);
 
-/* The stages, in order: seed.c, semantic.c, spread.c, close.c. */
+static inline Scored candidate_score(const Searcher *searcher, const int32_t *scores, uint32_t c) {
+    uint32_t skill = searcher->candidates[c].skill;
+    return (Scored){scores[skill], skill};
+}
+
+/* Adds what a term gives to each candidate. */
+static inline void add_evidence(float *restrict sums, const uint8_t *restrict impacts, float worth) {
+    for (size_t c = 0; c < CANDIDATES; c++)
+        sums[c] += worth / IMPACT_UNIT * (float)impacts[c];
+}
+
+/* The stages. `per_weight` is the score that evidence of 1 comes to. */
 void seed_scores(Searcher *searcher, const skillrt_query *query);
+void weigh_candidates(Searcher *searcher, float per_weight);
 void add_semantic_scores(Searcher *searcher);
 void spread_scores(Searcher *searcher);
+void judge_candidates(Searcher *searcher);
 void close_ranking(Searcher *searcher, uint32_t limit);
 
 /* How much of the way to the leader's score an entry of its row rises: below 1. */
@@ -116,8 +189,5 @@ static inline float spread_rise(Leader leader, const SpreadRecord *entry) {
     float pull = SPREAD_WEIGHT * leader.share * (float)entry->mass / SPREAD_UNIT;
     return SPREAD_LIMIT * pull / (1 + pull);
 }
-
-/* What a skill gains by lying in one folder with the leaders. */
-int32_t folder_bonus(const Searcher *searcher, uint32_t skill);
 
 #endif

@@ -1,4 +1,4 @@
-/* Seeds: BM25F over all skills, a closer look at the best, then the host's own matches. */
+/* Seeds: BM25F over all skills, a closer look at the best, and then the host's own matches. */
 #include "runtime/artifact/lookup.h"
 #include "runtime/search/searcher.h"
 
@@ -25,82 +25,20 @@ static void add_postings(Searcher *searcher, const IndexTerm *term, int32_t weig
     }
 }
 
-/* Returns the score that a term of weight 1 adds at full impact. */
-static float score_terms(Searcher *searcher) {
+/* Returns the best score, or 0. */
+static int32_t seed_from_text(Searcher *searcher) {
     const Query *query = searcher->query;
-    float total = 0;
-    for (uint32_t i = 0; i < query->best_count; i++)
-        total += query->terms[query->best[i]].weight;
+    /* However slight the words, there must be room for the rest of a candidate's evidence. */
+    float total = query->weight + (index_is_format1(&searcher->index) ? 0 : NAME_COVER_WEIGHT);
     for (uint32_t i = 0; i < query->best_count; i++) {
         const QueryTerm *term = &query->terms[query->best[i]];
         int32_t weight = (int32_t)(term->weight / total * TOTAL_WEIGHT);
         add_postings(searcher, &term->found, MAX(weight, 1));
     }
-    return TOTAL_WEIGHT / total * IMPACT_UNIT;
-}
-
-typedef struct {
-    const uint32_t *words;
-    uint32_t count;
-} Filter;
-
-static Filter filter_of(const Index *index, uint32_t skill) {
-    static const uint32_t nothing = 0;
-    const ProfileRecord *profile = &index->profiles[skill];
-    Filter filter;
-    filter.words = index_run(index, SECTION_PHRASES, sizeof nothing, profile[0].phrases,
-                             profile[1].phrases, &filter.count);
-    return filter.count ? filter : (Filter){&nothing, 1};
-}
-
-/* A phrase is worth less the more of the candidates have it. */
-static void score_phrases(const Searcher *searcher, const Scored *candidates, uint32_t count,
-                          float *sums) {
-    _Static_assert(CANDIDATES <= 64, "holders has a bit for each");
-    Filter filters[CANDIDATES];
-    for (uint32_t i = 0; i < count; i++)
-        filters[i] = filter_of(&searcher->index, candidates[i].skill);
-    const Query *query = searcher->query;
-    for (const Phrase *p = query->phrases; p < query->phrases + query->phrase_count; p++) {
-        uint64_t holders = 0;
-        uint32_t held = 0;
-        for (uint32_t i = 0; i < count; i++) {
-            uint32_t word = filters[i].words[hash_reduce(p->hash, filters[i].count)];
-            bool holds = (word & p->bits) == p->bits;
-            holders |= (uint64_t)holds << i;
-            held += holds;
-        }
-        float rarity = (float)(CANDIDATES - held) / (float)(CANDIDATES + 4 * held);
-        for (; holders; holders &= holders - 1)
-            sums[__builtin_ctzll(holders)] += rarity;
-    }
-}
-
-/* How much of the skill's name the query holds, from 0 to 1. */
-static float name_cover(const Searcher *searcher, uint32_t skill) {
-    const ProfileRecord *profile = &searcher->index.profiles[skill];
-    unsigned covered = 0;
-    for (size_t i = 0; i < NAME_TERMS && profile->name_shares[i]; i++)
-        if (query_weight(searcher->query, profile->name_tags[i]) > 0)
-            covered += profile->name_shares[i];
-    return (float)MIN(covered, NAME_UNIT) / NAME_UNIT;
-}
-
-/* Returns the best score, or 0. */
-static int32_t seed_from_text(Searcher *searcher, Scored *candidates, uint32_t *count) {
-    float per_weight = score_terms(searcher);
-    *count = select_best(searcher, searcher->seeds, candidates, CANDIDATES);
-    float phrases[CANDIDATES] = {0};
-    score_phrases(searcher, candidates, *count, phrases);
-    float top = *count ? (float)candidates[0].score : 0;
+    weigh_candidates(searcher, TOTAL_WEIGHT / total * IMPACT_UNIT);
     int32_t best = 0;
-    for (uint32_t i = 0; i < *count; i++) {
-        float cover = name_cover(searcher, candidates[i].skill);
-        float bonus = MIN(PHRASE_WEIGHT * phrases[i] * per_weight, 2 * top) +
-                      NAME_COVER_WEIGHT * cover * cover * top;
-        candidates[i].score = searcher->seeds[candidates[i].skill] += (int32_t)bonus;
-        best = MAX(best, candidates[i].score);
-    }
+    for (uint32_t c = 0; c < searcher->candidate_count; c++)
+        best = MAX(best, searcher->seeds[searcher->candidates[c].skill]);
     return best;
 }
 
@@ -129,7 +67,7 @@ static void seed_from_host(Searcher *searcher, const skillrt_query *query, int32
     }
 }
 
-/* A leader's say falls off with the sixth power of its score, so a clear winner speaks alone. */
+/* A leader's share grows with the sixth power of its score, so a clear winner has nearly all. */
 static void choose_leaders(Searcher *searcher, Scored *candidates, uint32_t count) {
     searcher->leader_count = MIN(count, LEADERS);
     searcher->unit = MAX_SEED_SCORE;
@@ -153,14 +91,19 @@ static void choose_leaders(Searcher *searcher, Scored *candidates, uint32_t coun
 
 void seed_scores(Searcher *searcher, const skillrt_query *query) {
     memset(searcher->seeds, 0, searcher->index.padded_count * sizeof *searcher->seeds);
-    Scored candidates[CANDIDATES];
-    uint32_t count = 0;
+    searcher->candidate_count = 0;
     int32_t best = 0;
     if (searcher_runs(searcher, SKILLRT_STAGE_LEXICAL) && searcher->query->best_count)
-        best = seed_from_text(searcher, candidates, &count);
+        best = seed_from_text(searcher);
+    Scored leaders[CANDIDATES];
+    uint32_t count = 0;
+    for (uint32_t c = 0; c < searcher->candidate_count; c++) {
+        leaders[count] = candidate_score(searcher, searcher->seeds, c);
+        count += leaders[count].score > 0;
+    }
     if (query->seed_count) {
         seed_from_host(searcher, query, best);
-        count = select_best(searcher, searcher->seeds, candidates, LEADERS);
+        count = select_best(searcher, searcher->seeds, leaders, LEADERS);
     }
-    choose_leaders(searcher, candidates, count);
+    choose_leaders(searcher, leaders, count);
 }

@@ -1,5 +1,4 @@
-/* Spreads rank from the leaders: along edges by their stored rows of PageRank, and to their
- * folders. */
+/* Spreads rank from the leaders along edges, by their stored rows of PageRank. */
 #include "runtime/search/searcher.h"
 
 /* A skill rises towards the leader's score but never past it, so no hub overtakes the best hit. */
@@ -19,16 +18,4 @@ void spread_scores(Searcher *searcher) {
     if (searcher_runs(searcher, SKILLRT_STAGE_SPREAD))
         for (uint32_t i = 0; i < searcher->leader_count; i++)
             add_row(searcher, searcher->leaders[i]);
-}
-
-/* Skills that are kept together tend to be written to work together. */
-int32_t folder_bonus(const Searcher *searcher, uint32_t skill) {
-    if (!searcher->query->has_parts || !searcher_runs(searcher, SKILLRT_STAGE_SPREAD))
-        return 0;
-    const ProfileRecord *profiles = searcher->index.profiles;
-    float share = 0;
-    for (uint32_t i = 0; i < searcher->leader_count; i++)
-        if (profiles[searcher->leaders[i].skill].folder == profiles[skill].folder)
-            share += searcher->leaders[i].share;
-    return (int32_t)(FOLDER_WEIGHT * share * (float)searcher->unit);
 }

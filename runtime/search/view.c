@@ -1,46 +1,14 @@
 /* Which skills a query may see: its pins, exclusions, and filters by path and metadata. */
+#include "formats/base/glob.h"
 #include "runtime/artifact/lookup.h"
 #include "runtime/search/searcher.h"
-
-#include <fnmatch.h>
-
-static bool name_matches(Searcher *searcher, Slice glob, Slice name) {
-    Buffer *both = buffer_clear(&searcher->glob);
-    buffer_add(both, glob);
-    buffer_add_byte(both, '\0');
-    buffer_add(both, name);
-    const char *text = cursor_string(searcher->cursor, both);
-    return !both->failed &&
-           (slice_equal(glob, name) || fnmatch(text, text + glob.size + 1, 0) == 0);
-}
-
-/* As in a shell, with `**` for any number of folders. What lies under a match matches too. */
-static bool path_matches(Searcher *searcher, Slice glob, Slice path) {
-    Slice after_stars = {0}; /* the latest `**`, and the path that it has yet to swallow */
-    Slice unswallowed = {0};
-    while (glob.size) {
-        Slice part = slice_take(&glob, '/');
-        if (slice_is(part, "**")) {
-            after_stars = glob;
-            unswallowed = path;
-        } else if (part.size && !slice_is(part, ".") &&
-                   (path.size == 0 || !name_matches(searcher, part, slice_take(&path, '/')))) {
-            slice_take(&unswallowed, '/');
-            if (unswallowed.size == 0)
-                return false;
-            glob = after_stars;
-            path = unswallowed;
-        }
-    }
-    return true;
-}
 
 static bool passes_paths(Searcher *searcher, const SkillRecord *skill) {
     if (!searcher->paths)
         return true;
     Slice path = string_at(searcher->cursor, skill->path);
     for (const char *const *glob = searcher->paths; *glob; glob++)
-        if (**glob && path_matches(searcher, slice_of(*glob), path))
+        if (**glob && glob_matches(slice_of(*glob), path, GLOB_OR_UNDER | GLOB_OR_LITERAL))
             return true;
     return false;
 }

@@ -1,22 +1,28 @@
-/* The numbers that shape a ranking; docs/retrieval.md says what each is for. */
+/* The numbers that shape a ranking. They are the same for every library. */
 #ifndef RUNTIME_SEARCH_WEIGHTS_H
 #define RUNTIME_SEARCH_WEIGHTS_H
 
-/* Seed */
+/* A word of the task */
 #define QUERY_FRAGMENT_WEIGHT 0.1F /* of a part or a compound, beside a word */
-#define QUERY_SATURATION 2.0F      /* of a word that the query repeats */
-#define IDF_SATURATION 5.0F        /* so that one rare word does not outweigh the rest */
-#define QUERY_TERMS 48             /* the most that are looked up in the postings */
-#define CANDIDATES 32              /* of the best lexical matches get a closer look */
-#define PHRASE_WEIGHT 0.6F         /* as a term of that weight would count */
-#define NAME_COVER_WEIGHT 0.5F     /* of the best score */
+#define CORRECTED_WEIGHT 0.8F
+#define EARLIER_WEIGHT 0.5F /* of the turn before; the one before that has its square */
+#define NUMBER_WEIGHT 0.15F
+#define QUERY_SATURATION 1.0F  /* of a word that the query repeats */
+#define RARITY_SATURATION 2.0F /* so that one rare word does not outweigh the rest */
+#define QUERY_TERMS 48         /* the most that are looked up in the postings */
+
+/* Evidence, of which a rare word in a description gives about 1 */
+#define CANDIDATES 32 /* of the best matches get a closer look */
+#define PHRASE_WEIGHT 0.35F
+#define NAME_COVER_WEIGHT 1.0F
+#define AGAINST_WEIGHT 0.35F /* of a word's own weight */
+#define EXAMPLE_WEIGHT 1.0F  /* of the whole query's */
 
 /* Shares of the best seed's score */
 #define LEADERS 6 /* the best seeds, from which the rest spreads */
 #define FEEDBACK_WEIGHT 0.7F
 #define TERM_VECTOR_WEIGHT 0.1F
 #define MODEL_WEIGHT 0.25F
-#define FOLDER_WEIGHT 0.4F
 
 /* The least cosine at which a skill is found by its vector alone. */
 #define LEARNED_FLOOR 0.4F
@@ -25,6 +31,15 @@
 /* Spread */
 #define SPREAD_WEIGHT 50.0F /* a mass of one part in this many gives half the rise... */
 #define SPREAD_LIMIT 0.9F   /* ...which is at most this much of the way to the leader */
+
+/* Needs */
+#define NEED_LEAD 0.7F       /* a part is open while better hits have less than this of its best */
+#define NEED_CONFIDENCE 0.5F /* from which a part's best skill is taken to be needed */
+#define NEED_RISE 4.0F       /* how fast its score rises with its confidence */
+
+/* Earlier turns */
+#define SETTLED_CONFIDENCE 0.6F /* a turn that reaches this alone needs no others */
+#define SAME_SUBJECT 0.6F       /* of a turn's words are in the skill, if it goes on with it */
 
 /* Close */
 #define SHORTLIST 32  /* the fewest skills that compete for the hits */

@@ -44,6 +44,8 @@ static void tell_terms(Searcher *searcher, uint32_t skill) {
             begin_reason(&searcher->why, "matches ");
         buffer_add_string(&searcher->why, count ? ", " : "");
         buffer_add(&searcher->why, shown[count++] = term->text);
+        if (term->correction)
+            buffer_format(&searcher->why, " (read as %s)", term->correction);
     }
 }
 

@@ -1,10 +1,13 @@
 /* Reads each skill's words once: for BM25F, for its filter of phrases, and atom by atom. */
+#include "compiler/model/routing.h"
 #include "compiler/passes/index/indexer.h"
 #include "compiler/passes/index/weights.h"
 
 typedef enum {
     FIELD_NAME,
     FIELD_DESCRIPTION,
+    FIELD_TRIGGERS,
+    FIELD_EXAMPLES,
     FIELD_BODY,
     FIELD_REFERENCES,
     FIELD_COUNT
@@ -12,6 +15,7 @@ typedef enum {
 
 typedef struct {
     Indexer *indexer;
+    Routing *routings; /* by skill */
     float average_sizes[FIELD_COUNT];
 } Reading;
 
@@ -19,6 +23,9 @@ typedef struct {
     Term term;
     float frequency;       /* weighted, over all fields */
     uint32_t next_mention; /* one past its latest, or 0 */
+    uint32_t cue; /* one past the head of the latest cue that holds it, or 0 */
+    uint16_t form; /* the size and last letter of its latest spelling */
+    bool is_claimed; /* by the name, description, triggers or examples */
 } Tally;
 
 typedef struct {
@@ -35,13 +42,22 @@ typedef struct {
     float weight;
     uint32_t mention_weight; /* 0 outside an atom */
     uint32_t first_mention;  /* of the atom */
-    bool is_name, has_phrases;
+    uint32_t cue; /* one past the head of the cue being read */
+    bool is_name, is_label, is_entry;
     Term previous; /* word in this clause, or 0 */
 } Reader;
 
+static size_t total_size(Texts texts) {
+    size_t size = 0;
+    FOR_EACH (const Slice, text, texts)
+        size += text->size;
+    return size;
+}
+
 /* Lengths are in bytes, which are known before any word is read. */
-static void measure_fields(const Skill *skill, float sizes[FIELD_COUNT]) {
-    size_t totals[FIELD_COUNT] = {skill->name.size, skill->description.size};
+static void measure_fields(const Skill *skill, const Routing *routing, float sizes[FIELD_COUNT]) {
+    size_t totals[FIELD_COUNT] = {skill->name.size, total_size(routing->purposes),
+                                  total_size(routing->triggers), total_size(routing->examples)};
     for (uint32_t i = 0; i < skill->files.count; i++) {
         const File *file = skill->files.items[i];
         if (file_is_markdown(file))
@@ -51,19 +67,19 @@ static void measure_fields(const Skill *skill, float sizes[FIELD_COUNT]) {
         sizes[field] = (float)totals[field];
 }
 
-static void average_fields(const Library *library, float averages[FIELD_COUNT]) {
+static void average_fields(const Library *library, Reading *reading) {
     double sums[FIELD_COUNT] = {0};
     uint32_t counts[FIELD_COUNT] = {0};
     for (uint32_t i = 0; i < library->skills.count; i++) {
         float sizes[FIELD_COUNT];
-        measure_fields(library->skills.items[i], sizes);
+        measure_fields(library->skills.items[i], &reading->routings[i], sizes);
         for (Field field = 0; field < FIELD_COUNT; field++) {
             sums[field] += sizes[field];
             counts[field] += sizes[field] > 0;
         }
     }
     for (Field field = 0; field < FIELD_COUNT; field++)
-        averages[field] = counts[field] ? (float)(sums[field] / counts[field]) : 1;
+        reading->average_sizes[field] = counts[field] ? (float)(sums[field] / counts[field]) : 1;
 }
 
 static uint32_t *find_slot(const Reader *reader, Term term) {
@@ -113,14 +129,25 @@ static void note_phrase(Reader *reader, const Token *token) {
     reader->previous = token->term;
 }
 
+static void note_spelling(Reader *reader, Tally *tally, Slice word) {
+    uint16_t form = (uint16_t)(word.size << 8 | (uint8_t)word.data[word.size - 1]);
+    if (form != tally->form && has_spelling(word))
+        PUSH(reader->scratch, reader->document->spellings, spelling_bits(spelling_hash(word)));
+    tally->form = form;
+}
+
 static void note_token(void *context, const Token *token) {
     Reader *reader = context;
     Document *document = reader->document;
     bool is_word = token->kind == TOKEN_WORD;
     uint32_t index = find_tally(reader, token->term);
-    reader->tallies.items[index].frequency += reader->weight * (is_word ? 1 : FRAGMENT_WEIGHT);
-    if (reader->has_phrases && is_word)
+    Tally *tally = &reader->tallies.items[index];
+    tally->frequency += reader->weight * (is_word ? 1 : FRAGMENT_WEIGHT);
+    tally->is_claimed |= reader->is_label;
+    if (reader->is_entry && is_word) {
         note_phrase(reader, token);
+        note_spelling(reader, tally, token->text);
+    }
     if (token->is_stop)
         return;
     if (reader->mention_weight)
@@ -140,14 +167,84 @@ static void read_label(Reader *reader, Slice text, float weight) {
     analyze_with_compounds(reader->analyzer, text, note_token, reader);
 }
 
-static void read_labels(Reader *reader, const Skill *skill) {
-    float description_weight = DESCRIPTION_WEIGHT * reader->scales[FIELD_DESCRIPTION];
-    reader->has_phrases = reader->is_name = true;
+static void read_field(Reader *reader, Texts texts, Field field, float weight) {
+    FOR_EACH (const Slice, text, texts)
+        read_label(reader, *text, weight * reader->scales[field]);
+}
+
+static void read_labels(Reader *reader, const Skill *skill, const Routing *routing) {
+    reader->is_label = reader->is_entry = reader->is_name = true;
     read_label(reader, skill->name, NAME_WEIGHT * reader->scales[FIELD_NAME]);
     reader->is_name = false;
-    read_label(reader, skill->description, description_weight);
+    read_field(reader, routing->purposes, FIELD_DESCRIPTION, DESCRIPTION_WEIGHT);
+    read_field(reader, routing->triggers, FIELD_TRIGGERS, TRIGGER_WEIGHT);
+    read_field(reader, routing->examples, FIELD_EXAMPLES, EXAMPLE_WEIGHT);
     if (!slice_contains(skill->name, skill->folder.size ? skill->folder : SLICE(".")))
         read_label(reader, skill->folder, BODY_WEIGHT);
+    reader->is_label = reader->is_entry = false;
+}
+
+static void note_cue_word(void *context, const Token *token) {
+    Reader *reader = context;
+    if (token->is_stop || token->kind != TOKEN_WORD)
+        return;
+    uint32_t index = find_tally(reader, token->term);
+    Tally *tally = &reader->tallies.items[index];
+    uint16_t *head = &reader->document->cues.items[reader->cue - 1];
+    tally->frequency += EXCLUSION_WEIGHT;
+    if (tally->cue == reader->cue || *head % CUE_LIMIT == CUE_LIMIT - 1 ||
+        (*head / CUE_LIMIT == CUE_AGAINST && tally->is_claimed))
+        return;
+    tally->cue = reader->cue;
+    ++*head;
+    PUSH(reader->scratch, reader->document->cues, term_tag(token->term));
+}
+
+static void read_cue(Reader *reader, CueKind kind, const Slice *texts, uint32_t count) {
+    if (count == 0)
+        return;
+    PUSH(reader->scratch, reader->document->cues, (uint16_t)(kind * CUE_LIMIT));
+    reader->cue = reader->document->cues.count;
+    for (uint32_t i = 0; i < count; i++)
+        analyze(reader->analyzer, texts[i], note_cue_word, reader);
+}
+
+static void read_cues(Reader *reader, Routing routing) {
+    FOR_EACH (const Slice, prompt, routing.examples)
+        read_cue(reader, CUE_EXAMPLE, prompt, 1);
+    FOR_EACH (const Slice, prompt, routing.counterexamples)
+        read_cue(reader, CUE_COUNTEREXAMPLE, prompt, 1);
+    read_cue(reader, CUE_AGAINST, routing.exclusions.items, routing.exclusions.count);
+}
+
+static bool heading_has(const Atom *atom, const char *const *phrases) {
+    for (; *phrases; phrases++)
+        for (size_t at = 0; at < atom->heading.size; at++)
+            if (ascii_lower(atom->heading.data[at]) == **phrases &&
+                slice_starts_caseless(slice_from(atom->heading, at), slice_of(*phrases)))
+                return true;
+    return false;
+}
+
+/* Where the body says what the skill is for, it is read a second time. */
+static void read_purpose(Reader *reader, const Skill *skill) {
+    static const char *const against[] = {"not to", "not use", "n't use", "out of scope", NULL};
+    static const char *const when[] = {"when to use",    "when to load",     "when to invoke",
+                                       "when to apply",  "when to activate", "use when",
+                                       "this skill when", "example prompts",  NULL};
+    Texts wanted = {0}, unwanted = {0};
+    size_t opening = OPENING_SIZE;
+    FOR_EACH (const Atom, atom, skill_entry_file(skill)->atoms) {
+        Slice text = atom_body(atom);
+        if (!heading_has(atom, when)) {
+            text.size = MIN(text.size, opening);
+            opening -= text.size;
+        }
+        if (text.size && !heading_has(atom, against))
+            routing_split(reader->scratch, skill, text, &wanted, &unwanted);
+    }
+    FOR_EACH (const Slice, text, wanted)
+        read_text(reader, *text, PURPOSE_WEIGHT * reader->scales[FIELD_BODY], 0);
 }
 
 static void read_atom(Reader *reader, const Atom *atom) {
@@ -156,7 +253,7 @@ static void read_atom(Reader *reader, const Atom *atom) {
     float weight = is_entry ? BODY_WEIGHT * reader->scales[FIELD_BODY]
                             : REFERENCE_WEIGHT * reader->scales[FIELD_REFERENCES];
     reader->first_mention = document->mentions.count;
-    reader->has_phrases = is_entry;
+    reader->is_entry = is_entry;
     if (file_is_markdown(atom->file)) {
         read_text(reader, atom->heading, atom->part > 1 ? 0 : HEADING_WEIGHT * weight,
                   MENTION_STRONG);
@@ -174,7 +271,8 @@ static void keep_usages(const Reader *reader, Arena *arena) {
     for (uint32_t i = 0; i < reader->tallies.count; i++) {
         const Tally *tally = &reader->tallies.items[i];
         float impact = IMPACT_UNIT * tally->frequency / (tally->frequency + SATURATION) + 0.5F;
-        document->usages.items[i] = (Usage){tally->term, NONE, (uint8_t)MAX(impact, 1)};
+        unsigned even = (unsigned)MAX(impact, 2) & ~IMPACT_CLAIMED;
+        document->usages.items[i] = (Usage){tally->term, NONE, (uint8_t)(even | tally->is_claimed)};
     }
 }
 
@@ -197,12 +295,15 @@ static void read_skill(Worker *worker, void *context, size_t index) {
                      .document = &document};
     make_slots(&reader, 4096);
     float sizes[FIELD_COUNT];
-    measure_fields(skill, sizes);
+    const Routing *routing = &reading->routings[index];
+    measure_fields(skill, routing, sizes);
     for (Field field = 0; field < FIELD_COUNT; field++)
         reader.scales[field] =
             1 / (1 + LENGTH_NORMALISATION * (sizes[field] / reading->average_sizes[field] - 1));
 
-    read_labels(&reader, skill);
+    read_labels(&reader, skill, routing);
+    read_cues(&reader, *routing);
+    read_purpose(&reader, skill);
     for (uint32_t i = 0; i < skill->files.count; i++)
         FOR_EACH (Atom, atom, skill->files.items[i]->atoms)
             read_atom(&reader, atom);
@@ -210,14 +311,18 @@ static void read_skill(Worker *worker, void *context, size_t index) {
     Arena *arena = indexer_arena(indexer, worker);
     keep_usages(&reader, arena);
     keep_phrases(&reader, arena);
+    KEEP(arena, document.cues);
+    KEEP(arena, document.spellings);
     KEEP(arena, document.mentions);
     KEEP(arena, document.atom_ends);
     indexer->documents[index] = document;
 }
 
 void read_documents(Indexer *indexer) {
-    Reading reading = {.indexer = indexer};
-    average_fields(indexer->library, reading.average_sizes);
+    Reading reading = {indexer, .routings = NEW_ARRAY(indexer->arena, Routing, indexer->skill_count)};
+    for (uint32_t i = 0; i < indexer->skill_count; i++)
+        reading.routings[i] = skill_routing(indexer->arena, indexer->library->skills.items[i]);
+    average_fields(indexer->library, &reading);
     indexer->documents = NEW_ARRAY(indexer->arena, Document, indexer->skill_count);
     pool_run(indexer->run->pool, indexer->skill_count, read_skill, &reading);
 }

@@ -27,6 +27,7 @@ static void write_header(Indexer *indexer) {
     IndexHeader *header = indexer_section(indexer, SECTION_INDEX, 1, sizeof *header);
     header->analysis_probe = analyzer_probe(indexer->analyzers[0]);
     header->analysis_version = ANALYSIS_VERSION;
+    header->ranking = RANKING_VERSION;
     header->learned_dimensions = indexer->learned.width;
     header->model_dimensions = indexer->embedded.width;
 }
@@ -51,6 +52,7 @@ static void run_steps(Indexer *indexer) {
     spread_rank(indexer);
     write_header(indexer);
     write_postings(indexer);
+    write_spellings(indexer);
     write_vectors(indexer);
     write_profiles(indexer);
     write_atom_terms(indexer);

@@ -30,6 +30,8 @@ typedef struct {
     ARRAY(Mention) mentions;
     ARRAY(uint32_t) atom_ends; /* in mentions */
     ARRAY(uint32_t) phrases;   /* a Bloom filter */
+    ARRAY(uint16_t) cues;
+    ARRAY(Phrase) spellings; /* of the words of its SKILL.md; some twice */
     ARRAY(SpreadRecord) spread;
 } Document;
 
@@ -37,8 +39,10 @@ typedef struct {
 typedef struct {
     Term term;
     uint32_t skills; /* that use it */
+    uint32_t impact; /* the sum of theirs */
     uint32_t column; /* in the matrix, or NONE */
     uint16_t idf;    /* out of IDF_UNIT */
+    uint16_t rarity; /* likewise, but a skill counts only by its impact; a query weighs by this */
 } Lexeme;
 
 typedef struct {
@@ -93,6 +97,7 @@ void learn_vectors(Indexer *indexer);
 void link_neighbours(Indexer *indexer);
 void spread_rank(Indexer *indexer);
 void write_postings(Indexer *indexer);
+void write_spellings(Indexer *indexer);
 void write_vectors(Indexer *indexer);
 void write_profiles(Indexer *indexer);
 void write_atom_terms(Indexer *indexer);

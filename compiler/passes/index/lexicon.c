@@ -1,5 +1,7 @@
-/* Numbers the library's terms, and weighs each by how rare it is. */
+/* Numbers the library's terms, weighs each by how rare it is, and keeps how they are spelled. */
 #include "compiler/passes/index/indexer.h"
+#include "compiler/passes/index/weights.h"
+#include "formats/base/logarithm.h"
 
 /* A hash table of lexemes, counted from 1. */
 typedef struct {
@@ -32,31 +34,22 @@ static void number_usages(Indexer *indexer, Table table, Document *document) {
         }
         usage->id = *slot - 1;
         indexer->lexicon.items[usage->id].skills++;
+        indexer->lexicon.items[usage->id].impact += usage->impact;
     }
 }
 
-/* For x >= 1. The C library's may differ in its last bit from one processor to the next. */
-static double natural_log(double x) {
-    double halvings = 0;
-    while (x >= 2) {
-        x /= 2;
-        halvings++;
-    }
-    double z = (x - 1) / (x + 1);
-    double series = 0;
-    for (int n = 13; n > 0; n -= 2)
-        series = series * z * z + 1.0 / n;
-    return halvings * 0.6931471805599453 + 2 * z * series;
+static uint16_t inverse_frequency(float all, float some) {
+    return (uint16_t)(natural_log(all / (some + 0.5F)) * IDF_UNIT + 1);
 }
 
+/* Long skills mention nearly every word somewhere, so mere presence makes none of them common. */
 static void weigh_lexemes(Indexer *indexer) {
-    uint16_t *by_skills = NEW_ARRAY(indexer->arena, uint16_t, indexer->skill_count + 1);
-    for (uint32_t skills = 1; skills <= indexer->skill_count; skills++) {
-        double idf = natural_log((indexer->skill_count + 1.0) / (skills + 0.5));
-        by_skills[skills] = (uint16_t)(idf * IDF_UNIT + 1);
+    float count = (float)indexer->skill_count;
+    FOR_EACH (Lexeme, lexeme, indexer->lexicon) {
+        lexeme->idf = inverse_frequency(count + 1, (float)lexeme->skills);
+        lexeme->rarity =
+            inverse_frequency(count + UNSEEN_SKILLS, (float)lexeme->impact / IMPACT_UNIT);
     }
-    FOR_EACH (Lexeme, lexeme, indexer->lexicon)
-        lexeme->idf = by_skills[lexeme->skills];
 }
 
 void build_lexicon(Indexer *indexer) {
@@ -68,4 +61,12 @@ void build_lexicon(Indexer *indexer) {
         number_usages(indexer, table, document);
     }
     weigh_lexemes(indexer);
+}
+
+void write_spellings(Indexer *indexer) {
+    uint32_t count = indexer->lexicon.count / 2 + 64;
+    uint32_t *filter = indexer_section(indexer, SECTION_SPELLINGS, count, sizeof *filter);
+    for (uint32_t i = 0; i < indexer->skill_count; i++)
+        FOR_EACH (Phrase, word, indexer->documents[i].spellings)
+            filter[hash_reduce(word->hash, count)] |= word->bits;
 }

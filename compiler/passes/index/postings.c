@@ -80,7 +80,7 @@ static Cursor write_head(const Indexer *indexer, const Lexeme *lexeme, uint8_t *
     Slice vector = vector_of(indexer, lexeme);
     bool dense = is_dense(indexer, lexeme);
     uint16_t head =
-        (uint16_t)(lexeme->idf | (dense ? TERM_DENSE : 0) | (vector.size ? TERM_VECTOR : 0));
+        (uint16_t)(lexeme->rarity | (dense ? TERM_DENSE : 0) | (vector.size ? TERM_VECTOR : 0));
     memcpy(postings + offset, &head, sizeof head);
     memcpy(postings + offset + sizeof head, vector.data, vector.size);
     return (Cursor){(uint32_t)(offset + sizeof head + vector.size), dense ? NONE : 0};

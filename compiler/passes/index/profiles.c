@@ -1,6 +1,5 @@
-/* Writes what a search asks of its best candidates: name, folder, phrases and row of PageRank. */
+/* Writes what a search asks of its best candidates: name, phrases, cues and row of PageRank. */
 #include "compiler/passes/index/indexer.h"
-#include "compiler/support/map.h"
 
 static void describe_name(const Indexer *indexer, const Document *document, ProfileRecord *record) {
     const Lexeme *lexemes[NAME_TERMS];
@@ -15,24 +14,23 @@ static void describe_name(const Indexer *indexer, const Document *document, Prof
     }
 }
 
-static uint32_t first_in_folder(Arena *arena, Map *folders, const Skill *skill) {
-    const char *slash = strrchr(skill->path, '/');
-    uint32_t *first =
-        map_at(arena, folders, (Slice){skill->path, slash ? (size_t)(slash - skill->path) : 0});
-    if (*first == NONE)
-        *first = skill->index;
-    return *first;
+static void write_cues(Indexer *indexer) {
+    uint32_t count = indexer->skill_count;
+    uint32_t *starts = indexer_section(indexer, SECTION_CUE_STARTS, count + 1, sizeof *starts);
+    for (uint32_t i = 0; i < count; i++)
+        starts[i + 1] = starts[i] + indexer->documents[i].cues.count;
+    uint16_t *cues = indexer_section(indexer, SECTION_CUES, starts[count], sizeof *cues);
+    for (uint32_t i = 0; i < count; i++)
+        FOR_EACH (uint16_t, cue, indexer->documents[i].cues)
+            *cues++ = *cue;
 }
 
 void write_profiles(Indexer *indexer) {
     uint32_t count = indexer->skill_count;
     ProfileRecord *records = indexer_section(indexer, SECTION_PROFILES, count + 1, sizeof *records);
-    Map folders = {0};
     for (uint32_t i = 0; i < count; i++) {
         const Document *document = &indexer->documents[i];
         describe_name(indexer, document, &records[i]);
-        records[i].folder =
-            first_in_folder(indexer->arena, &folders, indexer->library->skills.items[i]);
         records[i + 1].phrases = records[i].phrases + document->phrases.count;
         records[i + 1].spread = records[i].spread + document->spread.count;
     }
@@ -47,4 +45,5 @@ void write_profiles(Indexer *indexer) {
         FOR_EACH (SpreadRecord, record, document->spread)
             *spread++ = *record;
     }
+    write_cues(indexer);
 }

@@ -1,16 +1,25 @@
-/* The numbers that shape the index; docs/retrieval.md says what each is for. */
+/* The numbers that shape the index. They are the same for every library. */
 #ifndef COMPILER_PASSES_INDEX_WEIGHTS_H
 #define COMPILER_PASSES_INDEX_WEIGHTS_H
 
 /* BM25F. Summed field weights want a far later saturation than the textbook's 1.2. */
-#define NAME_WEIGHT 8.0F
-#define DESCRIPTION_WEIGHT 10.0F
-#define HEADING_WEIGHT 1.5F
+#define NAME_WEIGHT 2.0F /* a search also asks how much of the name the task holds */
+#define DESCRIPTION_WEIGHT 12.0F
+#define TRIGGER_WEIGHT 5.0F
+#define EXAMPLE_WEIGHT 4.0F
+#define HEADING_WEIGHT 1.0F
 #define BODY_WEIGHT 1.0F
-#define REFERENCE_WEIGHT 0.1F
-#define FRAGMENT_WEIGHT 0.2F /* of a part or a compound, beside a word */
-#define SATURATION 6.0F
-#define LENGTH_NORMALISATION 0.9F
+#define PURPOSE_WEIGHT 4.5F /* more, for the body's opening and its "When to use" */
+#define REFERENCE_WEIGHT 0.15F
+#define EXCLUSION_WEIGHT 0.001F /* only so that the dictionary knows the word */
+#define FRAGMENT_WEIGHT 0.2F    /* of a part or a compound, beside a word */
+#define SATURATION 7.0F
+#define LENGTH_NORMALISATION 0.88F
+
+#define OPENING_SIZE 500 /* bytes */
+
+/* A word's rarity is reckoned as if so many more skills lacked it, or none of a few would be rare. */
+#define UNSEEN_SKILLS 4.0F
 
 #define PHRASE_BITS 7 /* of filter, for each pair of words in a SKILL.md */
 
