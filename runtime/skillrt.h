@@ -99,7 +99,7 @@ enum {
 };
 
 /* Values of min_confidence. Left at 0, it is the first for a bundle and the second for a search. */
-#define SKILLRT_DEFAULT_CONFIDENCE 0.2
+#define SKILLRT_DEFAULT_CONFIDENCE 0.0
 #define SKILLRT_ANY_CONFIDENCE (-1.0)
 
 /* Each list of strings ends with NULL, or is NULL. */
@@ -133,7 +133,8 @@ typedef enum {
     SKILLRT_EXCLUDED,
     SKILLRT_FILTERED, /* by path or metadata */
     SKILLRT_MANUAL,   /* marked disable-model-invocation, and not pinned */
-    SKILLRT_CONFLICT  /* with something better */
+    SKILLRT_CONFLICT, /* with something better */
+    SKILLRT_UNLIKELY  /* its confidence is too low */
 } skillrt_reason;
 
 const char *skillrt_reason_name(skillrt_reason reason);
@@ -232,6 +233,11 @@ skillrt_status skillrt_id(skillrt_context *context, skillrt_ref ref, const char 
  * or skill's atoms with their ids. Lives until the next read. */
 skillrt_status skillrt_read(skillrt_context *context, skillrt_ref ref, skillrt_level level,
                             const char **text, size_t *size);
+
+/* Fills in ${CLAUDE_SKILL_DIR}, ${CLAUDE_PLUGIN_ROOT} and {baseDir} in a skill's text, as a bundle
+ * does for a budget's `folder`. The result lives until the next skillrt_expand. */
+skillrt_status skillrt_expand(skillrt_context *context, uint32_t skill, const char *folder,
+                              const char *text, size_t size, const char **out, size_t *out_size);
 
 /* A skill's frontmatter as JSON, with YAML's own types. Lives as the result of skillrt_read does.
  */

@@ -14,6 +14,7 @@ const char *skillrt_reason_name(skillrt_reason reason) {
     case SKILLRT_FILTERED: return "filtered";
     case SKILLRT_MANUAL: return "manual";
     case SKILLRT_CONFLICT: return "conflict";
+    case SKILLRT_UNLIKELY: return "unlikely";
     }
     return "unknown";
 }

@@ -46,6 +46,7 @@ void skillrt_context_free(skillrt_context *context) {
     cursor_free(context->cursor);
     buffer_free(&context->id);
     buffer_free(&context->read);
+    buffer_free(&context->expanded);
     buffer_free(&context->hits);
     free(context);
 }

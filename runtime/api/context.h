@@ -11,7 +11,7 @@ struct skillrt_context {
     Cursor *cursor;
     Searcher *searcher; /* this and the next are made on first use */
     Bundler *bundler;
-    Buffer id, read, hits; /* behind the results of skillrt_id, _read and _search */
+    Buffer id, read, expanded, hits; /* behind the results of the calls that give these */
 };
 
 /* Every public call that takes a context begins and ends with these. */

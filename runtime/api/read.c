@@ -2,6 +2,7 @@
 #include "runtime/bundle/read.h"
 #include "runtime/api/context.h"
 #include "runtime/artifact/lookup.h"
+#include "runtime/bundle/folder.h"
 
 skillrt_status skillrt_find(skillrt_context *context, const char *id, skillrt_ref *ref) {
     Cursor *cursor = call_begin(context);
@@ -36,6 +37,19 @@ skillrt_status skillrt_read(skillrt_context *context, skillrt_ref ref, skillrt_l
     else if (ref_exists(cursor, ref))
         ref_add_text(cursor, out, ref, level);
     return give_text(cursor, out, text, size);
+}
+
+skillrt_status skillrt_expand(skillrt_context *context, uint32_t skill, const char *folder,
+                              const char *text, size_t size, const char **out, size_t *out_size) {
+    Cursor *cursor = call_begin(context);
+    Buffer filled = {0}; /* apart, since `text` may be the last result */
+    if (!folder || !*folder || (!text && size))
+        cursor_fail(cursor, SKILLRT_INVALID, "there is no folder, or no text");
+    else if (ref_exists(cursor, (skillrt_ref){SKILLRT_SKILL, skill}))
+        folder_fill_in(cursor, &filled, (Slice){text, size}, folder, skill);
+    buffer_free(&context->expanded);
+    context->expanded = filled;
+    return give_text(cursor, &context->expanded, out, out_size);
 }
 
 skillrt_status skillrt_frontmatter(skillrt_context *context, uint32_t skill, const char **json) {

@@ -41,6 +41,13 @@ bool cursor_out_of_memory(Cursor *cursor) {
     return false;
 }
 
+void cursor_forgive_id(Cursor *cursor) {
+    if (cursor->status == SKILLRT_NOT_FOUND || cursor->status == SKILLRT_AMBIGUOUS) {
+        cursor->status = SKILLRT_OK;
+        buffer_clear(&cursor->message);
+    }
+}
+
 void *cursor_allocate(Cursor *cursor, size_t count, size_t size) {
     void *memory = calloc(MAX(count, 1), size);
     if (!memory)

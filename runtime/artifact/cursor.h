@@ -37,6 +37,9 @@ bool cursor_fail(Cursor *cursor, skillrt_status status, const char *format, ...)
 bool cursor_damaged(Cursor *cursor, Section section);
 bool cursor_out_of_memory(Cursor *cursor);
 
+/* Takes back the fault of an id that names nothing, or several things. */
+void cursor_forgive_id(Cursor *cursor);
+
 /* Zeroed memory for free(), or NULL and a fault. */
 void *cursor_allocate(Cursor *cursor, size_t count, size_t size);
 

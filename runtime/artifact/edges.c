@@ -31,7 +31,7 @@ Range edges_with_verbs(Cursor *cursor, const SkillRecord *skill, Direction direc
                    key_of(first, NONE), key_of(last + 1, NONE));
 }
 
-Range requirements_of(Cursor *cursor, const SkillRecord *skill, uint32_t atom) {
-    uint64_t key = key_of(VERB_REQUIRES, atom);
+Range edges_from(Cursor *cursor, const SkillRecord *skill, Verb verb, uint32_t atom) {
+    uint64_t key = key_of(verb, atom);
     return between(cursor, skill->edges, OUTGOING, key, key + 1);
 }

@@ -14,8 +14,8 @@ typedef enum {
 Range edges_with_verbs(Cursor *cursor, const SkillRecord *skill, Direction direction, Verb first,
                        Verb last);
 
-/* The `requires` edges that leave one atom, or with NONE the skill as a whole. */
-Range requirements_of(Cursor *cursor, const SkillRecord *skill, uint32_t atom);
+/* The edges of a verb that leave one atom, or with NONE the skill as a whole. */
+Range edges_from(Cursor *cursor, const SkillRecord *skill, Verb verb, uint32_t atom);
 
 static inline const EdgeRecord *edge_toward(Cursor *cursor, Direction direction,
                                             uint32_t position) {

@@ -1,36 +1,33 @@
 #include "runtime/bundle/appraise.h"
 
 #include "formats/artifact/vocabulary.h"
-#include "runtime/search/search.h"
+#include "runtime/bundle/outline.h"
 
 #include <math.h>
+#include <stdlib.h>
 
-/* What an atom is worth when it shares no word with the task; the best match adds 1. An agent that
- * has to act needs steps and working code most, and pointers least. */
+/* What an atom of SKILL.md is worth when it shares no word with the task; the best match adds 1. An
+ * agent that has to act needs steps and working code most, and lists of links not at all. */
 static const float worth_by_kind[KIND_COUNT] = {
-    [KIND_METHOD] = 0.50F, [KIND_RULE] = 0.50F,         [KIND_EXAMPLE] = 0.45F,
+    [KIND_METHOD] = 0.60F, [KIND_RULE] = 0.50F,         [KIND_EXAMPLE] = 0.45F,
     [KIND_FACT] = 0.35F,   [KIND_PATTERN] = 0.35F,      [KIND_TERM] = 0.30F,
     [KIND_CHECK] = 0.25F,  [KIND_ANTI_PATTERN] = 0.35F,
 };
 
-#define POINTER_SHARE 0.1F      /* of its match that an index or a source keeps */
-#define REFERENCE_SHARE 0.6F    /* of its match that an atom outside SKILL.md keeps */
-#define FIRST_METHOD_BONUS 0.5F /* it says how the skill is used, whatever words the task has */
+#define REFERENCE_SHARE 0.7F /* of its match that an atom outside SKILL.md keeps */
 #define BOILERPLATE_SHARE 0.2F
-#define REMEDY_LEAD 1.01F /* over the counterexample that it answers */
-#define MIN_REFERENCE_MATCH 0.3F
+#define MIN_REFERENCE_MATCH 0.5F
 #define EARLY_ATOMS 12.0F /* authors begin with what matters most */
 #define STUB_TOKENS 40.0F /* less prose than this seldom says anything by itself */
 #define TYPICAL_TOKENS 200.0F
 
-static float appraise_atom(const AtomRecord *atom, float match, bool in_entry_file,
-                           uint32_t place) {
-    if (atom->kind >= KIND_TOOL || !atom->tokens || (!in_entry_file && match < MIN_REFERENCE_MATCH))
+/* `place` counts the atoms of SKILL.md; it is NONE for the others. */
+static float worth_of(const AtomRecord *atom, float match, uint32_t place) {
+    if (atom->kind >= KIND_SOURCE || !atom->tokens ||
+        (place == NONE && match < MIN_REFERENCE_MATCH))
         return 0;
     float worth = worth_by_kind[atom->kind], tokens = (float)atom->tokens;
-    if (atom->kind == KIND_INDEX || atom->kind == KIND_SOURCE)
-        worth = match * POINTER_SHARE;
-    else if (in_entry_file)
+    if (place != NONE)
         worth = match + worth * (0.5F + 0.5F * EARLY_ATOMS / (EARLY_ATOMS + (float)place));
     else
         worth = match * REFERENCE_SHARE;
@@ -41,30 +38,21 @@ static float appraise_atom(const AtomRecord *atom, float match, bool in_entry_fi
     return worth / sqrtf(MAX(tokens / TYPICAL_TOKENS, 1.0F));
 }
 
-static bool is_better(Offer a, Offer b) {
-    return a.worth > b.worth || (a.worth == b.worth && a.atom < b.atom);
+static int compare_offers(const void *left, const void *right) {
+    const Offer *a = left, *b = right;
+    if (a->worth != b->worth)
+        return a->worth > b->worth ? -1 : 1;
+    return a->atom < b->atom ? -1 : 1;
 }
 
-static void sift_down(Offer *heap, uint32_t count, uint32_t at) {
-    Offer moving = heap[at];
-    for (uint32_t child; (child = 2 * at + 1) < count; at = child) {
-        child += child + 1 < count && is_better(heap[child + 1], heap[child]);
-        if (!is_better(heap[child], moving))
-            break;
-        heap[at] = heap[child];
-    }
-    heap[at] = moving;
-}
-
-static void appraise(Bundler *b, Part *part) {
-    Range atoms = part->record->atoms;
-    part->is_appraised = true;
-    part->offers.first = ITEM_COUNT(Offer, b->offers);
+static void appraise(Bundler *b, Candidate *candidate) {
+    Range atoms = candidate->record->atoms;
+    candidate->is_appraised = true;
+    candidate->offers.first = ITEM_COUNT(Offer, b->offers);
     float *scores = buffer_extend(buffer_clear(&b->scores), atoms.count * sizeof *scores);
-    Offer *heap = buffer_extend(&b->offers, atoms.count * sizeof *heap);
     const AtomRecord *records = guarded_bytes(
         b->cursor, SECTION_ATOMS, atoms.first * sizeof *records, atoms.count * sizeof *records);
-    if (!scores || !heap || !records) {
+    if (!scores || !records) {
         cursor_out_of_memory(b->cursor);
         return;
     }
@@ -73,38 +61,25 @@ static void appraise(Bundler *b, Part *part) {
     for (uint32_t i = 0; i < atoms.count; i++)
         if (records[i].kind < KIND_SOURCE)
             best = MAX(best, scores[i]);
-    uint32_t in_entry_file = file_at(b->cursor, part->record->files.first)->atoms.count, count = 0;
-    bool has_method = false;
-    float owed = 0; /* a task often names the wrong way, and needs the right one */
+    uint32_t in_entry_file = entry_atoms(b->cursor, candidate->skill).count;
     for (uint32_t i = 0; i < atoms.count; i++) {
-        float match = best > 0 ? MIN(scores[i] / best, 1.0F) : 0;
-        if (!has_method && i < in_entry_file && records[i].kind == KIND_METHOD) {
-            match += FIRST_METHOD_BONUS;
-            has_method = true;
-        }
-        float worth = appraise_atom(&records[i], match, i < in_entry_file, i);
-        if (records[i].is_counterexample) {
-            owed = MAX(owed, worth * REMEDY_LEAD);
-        } else {
-            worth = MAX(worth, owed);
-            owed = 0;
-        }
-        heap[count] = (Offer){worth, atoms.first + i};
-        count += worth > 0;
+        float match = best > 0 && records[i].kind < KIND_SOURCE ? scores[i] / best : 0;
+        Offer offer = {atoms.first + i, worth_of(&records[i], match, i < in_entry_file ? i : NONE),
+                       match};
+        if (offer.worth > 0)
+            candidate->offers.count += bundler_push(b, &b->offers, &offer, sizeof offer);
     }
-    part->offers.count = count;
-    for (uint32_t i = count / 2; i-- > 0;)
-        sift_down(heap, count, i);
+    if (candidate->offers.count)
+        qsort(&ITEMS(Offer, b->offers)[candidate->offers.first], candidate->offers.count,
+              sizeof(Offer), compare_offers);
 }
 
-const Offer *offers_peek(Bundler *b, Part *part) {
-    if (!part->is_appraised)
-        appraise(b, part);
-    return part->offers.count ? &ITEMS(Offer, b->offers)[part->offers.first] : NULL;
-}
-
-void offers_pop(Bundler *b, Part *part) {
-    Offer *heap = &ITEMS(Offer, b->offers)[part->offers.first];
-    heap[0] = heap[--part->offers.count];
-    sift_down(heap, part->offers.count, 0);
+bool offer_at(Bundler *b, uint32_t skill, uint32_t nth, Offer *offer) {
+    Candidate *candidate = candidate_for(b, skill);
+    if (candidate && !candidate->is_appraised)
+        appraise(b, candidate);
+    if (!cursor_ok(b->cursor) || !candidate || nth >= candidate->offers.count)
+        return false;
+    *offer = ITEMS(Offer, b->offers)[candidate->offers.first + nth];
+    return true;
 }

@@ -5,12 +5,12 @@
 #include "runtime/bundle/bundler.h"
 
 typedef struct {
-    float worth;
     uint32_t atom;
+    float worth;
+    float match; /* with the task's words; the skill's best atom has 1 */
 } Offer;
 
-/* The skill's best atom that has not been taken yet, or NULL. Appraises it on first use. */
-const Offer *offers_peek(Bundler *b, Part *part);
-void offers_pop(Bundler *b, Part *part);
+/* The skill's nth best atom, from 0. False if it has no more that are worth having. */
+bool offer_at(Bundler *b, uint32_t skill, uint32_t nth, Offer *offer);
 
 #endif

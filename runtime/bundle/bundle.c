@@ -2,61 +2,49 @@
 #include "formats/text/tokens.h"
 #include "runtime/artifact/lookup.h"
 #include "runtime/bundle/choose.h"
-#include "runtime/bundle/listing.h"
+#include "runtime/bundle/delivered.h"
 #include "runtime/bundle/markup.h"
+#include "runtime/bundle/notes.h"
 #include "runtime/bundle/order.h"
 #include "runtime/bundle/plan.h"
 
-/* Parts are kept in the order in which they are first met, so hits come first, by rank. */
-static void note_hits(Bundler *b, Ranking ranking) {
-    for (size_t i = 0; i < ranking.count; i++) {
-        Part *part = part_for(b, ranking.hits[i].skill);
-        if (!part)
-            return;
-        part->score = (float)ranking.hits[i].score;
-        part->is_pulled = ranking.hits[i].required_by != NONE;
-    }
-}
+#define MAX_RUNNERS_UP 4
+#define MIN_RUNNER_UP_SCORE 0.4
+#define MIN_RIVAL_SHARE 0.5 /* of the best confidence, to be named beside a leader that is had */
+#define MAX_NEAREST 3
+#define MAX_ABSTENTION_TOKENS 60
 
-/* To have a skill is to have its SKILL.md. */
-static void note_had(Bundler *b, skillrt_ref ref) {
-    Cursor *cursor = b->cursor;
-    uint32_t index = ref.type == SKILLRT_ATOM ? file_of_atom(cursor, ref.index) : ref.index;
-    if (ref.type == SKILLRT_SKILL)
-        index = skill_at(cursor, ref.index)->files.first;
-    const FileRecord *file = file_at(cursor, index);
-    Range atoms = ref.type == SKILLRT_ATOM ? (Range){ref.index, 1} : file->atoms;
-    if (ref.type != SKILLRT_ATOM && index == skill_at(cursor, file->skill)->files.first)
-        state_add(b, (Thing){file->skill, NONE}, STATE_HAD);
-    for (uint32_t atom = atoms.first; atom < range_end(atoms); atom++) {
-        state_add(b, (Thing){file->skill, atom}, STATE_HAD);
-        body_remember(b, atom);
-    }
-}
-
-/* Pins lead the ranking, in their order. One that is not there has lost to something. */
-static size_t settle_pins(Bundler *b, const skillrt_query *query, Ranking ranking) {
-    size_t leading = 0;
-    for (const char *const *pin = query->pin; pin && *pin; pin++) {
-        uint32_t skill = lookup_skill(b->cursor, slice_of(*pin));
-        if (leading < ranking.count && skill == ranking.hits[leading].skill) {
-            leading++;
-        } else if (skill != NONE && !b->part_of[skill]) {
-            skillrt_reason reason = search_visibility(b->searcher, skill);
-            plan_omit(b, (Need){{skill, NONE}, NONE, SKILLRT_FULL},
-                      reason == SKILLRT_SHOWN ? SKILLRT_CONFLICT : reason, true);
-        }
-    }
-    return leading;
-}
-
-/* The search must have room for every pin. */
-static skillrt_query widened(skillrt_query query) {
+/* The search must have room for every pin, and leaves the line of confidence to the bundle. */
+static Ranking run_search(Bundler *b, skillrt_query query) {
     uint32_t pins = 0;
     while (query.pin && query.pin[pins])
         pins++;
     query.limit = MAX(query.limit ? query.limit : DEFAULT_HIT_LIMIT, pins);
-    return query;
+    query.min_confidence = SKILLRT_ANY_CONFIDENCE;
+    Ranking ranking = search_run(b->searcher, &query);
+    for (size_t i = 0; i < ranking.count; i++) {
+        Candidate *candidate = candidate_for(b, ranking.hits[i].skill);
+        if (candidate)
+            candidate->hit = &ranking.hits[i];
+    }
+    return ranking;
+}
+
+/* Pins lead the ranking, in their order. One that is not there has lost to something. */
+static uint32_t count_pins(Bundler *b, const skillrt_query *query, Ranking ranking) {
+    uint32_t count = 0;
+    for (const char *const *pin = query->pin; pin && *pin && cursor_ok(b->cursor); pin++) {
+        uint32_t skill = lookup_skill(b->cursor, slice_of(*pin));
+        const Candidate *candidate = skill == NONE ? NULL : candidate_for(b, skill);
+        if (count < ranking.count && skill == ranking.hits[count].skill) {
+            count++;
+        } else if (candidate && !candidate->hit && !state_has(b, whole(skill), STATE_OMITTED)) {
+            skillrt_reason reason = search_visibility(b->searcher, skill);
+            plan_omit(b, (Requirement){whole(skill), NONE},
+                      reason == SKILLRT_SHOWN ? SKILLRT_CONFLICT : reason, true);
+        }
+    }
+    return count;
 }
 
 /* If even the frame does not fit, nothing may. */
@@ -68,52 +56,167 @@ static void place_frame(Bundler *b) {
         b->draft.budget = b->draft.limit = (Size){0};
 }
 
-/* Gives each skill its score and all its tokens, and tells `why` who required it. */
+static void abstain(Bundler *b, Ranking ranking) {
+    Size *limit = &b->draft.limit;
+    limit->cost = MIN(limit->cost, (uint64_t)MAX_ABSTENTION_TOKENS * COST_PER_TOKEN);
+    b->brief.abstained = true;
+    write_either(b,
+                 ranking.count ? "No skill fits this task. The nearest are:\n"
+                               : "No skill fits this task.\n",
+                 "<none>No skill fits this task.</none>\n");
+    if (!draft_place(&b->draft, GROUP_LAST, 0))
+        draft_truncate(&b->draft, 0);
+    for (size_t i = 0; i < MIN(ranking.count, MAX_NEAREST) && b->draft.used.bytes; i++) {
+        skillrt_ref ref = {SKILLRT_SKILL, ranking.hits[i].skill};
+        write_either(b, "- ", "<nearest id=\"");
+        write_id(b, ref);
+        write_either(b, "\n", "\"/>\n");
+        Piece *piece = draft_place(&b->draft, GROUP_LAST, 1);
+        if (piece)
+            piece->item = (skillrt_item){ref,
+                                         SKILLRT_SUMMARY,
+                                         SKILLRT_UNLIKELY,
+                                         .required_by = NONE,
+                                         .contradicts = NONE,
+                                         .score = ranking.hits[i].score,
+                                         .confidence = ranking.hits[i].confidence};
+    }
+}
+
+/* An artifact may not record copies; a description is the best sign of one then. */
+static bool repeats_description(Bundler *b, Ranking ranking, size_t rank) {
+    StringRef description = skill_at(b->cursor, ranking.hits[rank].skill)->description;
+    for (size_t i = 0; i < rank; i++)
+        if (skill_at(b->cursor, ranking.hits[i].skill)->description == description)
+            return true;
+    return false;
+}
+
+static bool opens_need(Ranking ranking, size_t rank) {
+    bool is_new = ranking.hits[rank].need != NONE;
+    for (size_t i = 0; i < rank; i++)
+        is_new &= ranking.hits[i].need != ranking.hits[rank].need;
+    return is_new;
+}
+
+static void line_up(Bundler *b, uint32_t skill) {
+    bundler_push(b, &b->stack, &skill, sizeof skill);
+}
+
+/* A seed that does not lead is at least named, and so is a hit that would have been next. */
+static void line_up_runners_up(Bundler *b, const skillrt_query *query, Ranking ranking, double line,
+                               uint32_t first) {
+    bool is_follow_up = first < ranking.count &&
+                        state_has(b, whole(ranking.hits[0].skill), STATE_LED_BEFORE | STATE_KNOWN);
+    double floor = is_follow_up ? MAX(line, ranking.hits[0].confidence * MIN_RIVAL_SHARE) : 0;
+    for (size_t i = first, count = 0; i < ranking.count && count < MAX_RUNNERS_UP; i++) {
+        const skillrt_hit *hit = &ranking.hits[i];
+        if (hit->score < MIN_RUNNER_UP_SCORE || hit->required_by != NONE ||
+            repeats_description(b, ranking, i))
+            continue;
+        count++;
+        if (hit->confidence >= floor)
+            line_up(b, hit->skill);
+    }
+    for (size_t i = 0; i < query->seed_count && cursor_ok(b->cursor); i++)
+        if (query->seeds[i].weight > 0)
+            line_up(b, lookup_skill(b->cursor, slice_of(query->seeds[i].skill)));
+}
+
+static Lineup make_lineup(Bundler *b, const skillrt_query *query, Ranking ranking, double line,
+                          uint32_t pins) {
+    Lineup lineup = {.insisted = MAX(pins, 1)};
+    bool text_fits = false;
+    for (size_t i = 0; i < ranking.count; i++) {
+        const skillrt_hit *hit = &ranking.hits[i];
+        bool fits = hit->confidence >= line;
+        if (i < lineup.insisted ||
+            (fits && opens_need(ranking, i) && !repeats_description(b, ranking, i)))
+            line_up(b, hit->skill);
+        text_fits |= fits && i >= pins;
+    }
+    lineup.leader_count = ITEM_COUNT(uint32_t, b->stack);
+    line_up_runners_up(b, query, ranking, line,
+                       text_fits ? lineup.insisted : (uint32_t)ranking.count);
+    lineup.count = ITEM_COUNT(uint32_t, b->stack);
+    lineup.skills = ITEMS(uint32_t, b->stack);
+    return lineup;
+}
+
+/* A leader that is neither in the text nor with the agent. */
+static void list_lost_leaders(Bundler *b, const Lineup *lineup) {
+    for (uint32_t i = 0; i < lineup->leader_count; i++) {
+        Thing skill = whole(lineup->skills[i]);
+        skillrt_reason reason = plan_obstacle(b, skill);
+        if (!state_has(b, skill,
+                       STATE_PRESENT | STATE_HEADED | STATE_HAD | STATE_NAMED | STATE_OMITTED))
+            plan_omit(b, (Requirement){skill, NONE},
+                      reason == SKILLRT_SHOWN ? SKILLRT_OVER_BUDGET : reason, false);
+    }
+}
+
+/* Gives each skill what the search knows of it and all its tokens, and tells `why` who required it.
+ */
 static void describe_skills(Bundler *b) {
     Piece *pieces = ITEMS(Piece, b->draft.pieces);
     uint32_t count = ITEM_COUNT(Piece, b->draft.pieces);
-    for (uint32_t i = 0; i < ITEM_COUNT(Part, b->parts); i++)
-        ITEMS(Part, b->parts)[i].spent = 0;
     for (uint32_t i = 0; i < count; i++)
         if (pieces[i].group < GROUP_FIRST)
-            part_for(b, pieces[i].group)->spent += pieces[i].cost;
+            candidate_for(b, pieces[i].group)->cost += pieces[i].cost;
     for (uint32_t i = 0; i < count; i++) {
         skillrt_item *item = &pieces[i].item;
-        if (item->ref.index == NONE || item->ref.type != SKILLRT_SKILL)
+        if (item->ref.index == NONE || item->ref.type != SKILLRT_SKILL ||
+            item->reason != SKILLRT_SHOWN)
             continue;
-        const Part *part = part_for(b, item->ref.index);
-        item->score = part->score;
-        item->tokens = (uint32_t)tokens_from_cost(part->spent);
+        const Candidate *candidate = candidate_for(b, item->ref.index);
+        if (candidate->hit) {
+            item->score = candidate->hit->score;
+            item->confidence = candidate->hit->confidence;
+            item->copies = candidate->hit->copies;
+        }
+        if (pieces[i].group < GROUP_FIRST)
+            item->tokens = (uint32_t)tokens_from_cost(candidate->cost);
         if (item->required_by != NONE)
             search_note_required(b->searcher, item->ref.index, item->required_by);
     }
 }
 
-static void compose(Bundler *b, const skillrt_query *query, const skillrt_budget *budget) {
-    skillrt_query wide = widened(*query);
-    Ranking ranking = search_run(b->searcher, &wide);
-    b->skips_closure = query->skip_stages & SKILLRT_STAGE_CLOSE;
-    note_hits(b, ranking);
-    size_t pinned = cursor_ok(b->cursor) ? settle_pins(b, query, ranking) : 0;
-    skillrt_ref ref;
-    for (const char *const *id = budget->have; id && *id; id++)
-        if (lookup_ref(b->cursor, slice_of(*id), &ref))
-            note_had(b, ref);
-    if (!ranking.count || !cursor_ok(b->cursor))
-        return;
+static bool anything_fits(const skillrt_query *query, Ranking ranking, double line) {
+    bool fits = line < 0 || (query->pin && *query->pin) || (query->seed_count && ranking.count);
+    for (size_t i = 0; i < ranking.count; i++)
+        fits |= ranking.hits[i].confidence >= line;
+    return fits;
+}
+
+static void compose(Bundler *b, const skillrt_query *query, Ranking ranking) {
+    double line = query->min_confidence != 0 ? query->min_confidence : SKILLRT_DEFAULT_CONFIDENCE;
+    uint32_t pins = count_pins(b, query, ranking);
     place_frame(b);
-    choose_contents(b, ranking, MAX(pinned, 1), slice_of(query->text).size);
-    list_absences(b);
-    list_pointers(b);
-    if (!cursor_ok(b->cursor))
-        return;
-    describe_skills(b);
-    order_skills(b);
+    if (!anything_fits(query, ranking, line)) {
+        abstain(b, ranking);
+    } else if (ranking.count && cursor_ok(b->cursor)) {
+        Lineup lineup = make_lineup(b, query, ranking, line, pins);
+        if (!cursor_ok(b->cursor))
+            return;
+        choose_contents(b, &lineup);
+        place_notes(b);
+        list_lost_leaders(b, &lineup);
+    }
+    if (cursor_ok(b->cursor)) {
+        describe_skills(b);
+        order_skills(b);
+    }
 }
 
 const skillrt_brief *bundle_make(Bundler *b, const skillrt_query *query,
                                  const skillrt_budget *budget) {
     bundler_begin(b, budget);
-    compose(b, query, budget);
+    b->skips_closure = query->skip_stages & SKILLRT_STAGE_CLOSE;
+    Ranking ranking = run_search(b, *query);
+    if (cursor_ok(b->cursor))
+        delivered_read(b, budget);
+    if (cursor_ok(b->cursor))
+        compose(b, query, ranking);
+    delivered_write(b);
     return bundler_finish(b);
 }

@@ -1,258 +1,224 @@
+/*
+ * How to think about it: the budget is a ceiling, and the choices are made in order of how much the
+ * agent would miss them. Nothing is weighed against anything of another rank.
+ *
+ * The leaders are the skills that the task is about, one for each of its needs. An author wrote
+ * each SKILL.md to be read from top to bottom, so a leader comes whole if it can. If it cannot, its
+ * procedure does, since half a procedure is worse than none. Then the runners-up get a line each,
+ * in case the leader is wrong. Then come the leaders' answers, the few atoms that match the task
+ * best, wherever they stand. Only a leader that came in part goes on to take atoms by their worth.
+ * Prerequisites are present early on, by their descriptions and binding rules, and get their bodies
+ * last.
+ *
+ * A skill that led an earlier turn gets only its answers. So a conversation pays for a skill once,
+ * and after that for what each turn newly asks.
+ */
 #include "runtime/bundle/choose.h"
 
-#include "formats/artifact/vocabulary.h"
-#include "formats/text/tokens.h"
+#include "runtime/artifact/edges.h"
 #include "runtime/bundle/appraise.h"
+#include "runtime/bundle/markup.h"
+#include "runtime/bundle/outline.h"
 #include "runtime/bundle/plan.h"
 
-/* How far each phase may fill the budget, in percent. */
-#define LEAD_SHARE 35    /* the best hit's atoms, before its prerequisites are funded */
-#define BREADTH_SHARE 82 /* further hits */
-#define CONTENT_SHARE 93 /* the rest says what is missing and what to fetch next */
+/* In percent of the budget. */
+#define EARLY_SHARE 30    /* the most that prerequisites may fill before a leader has its body */
+#define OPTIONAL_SHARE 93 /* beyond it, only what must be whole; the rest is kept for ids */
 
-/* A further hit needs this share of the best hit's score, and more the lower it ranks. A long task
- * has several needs. A short one mostly has one, and is served better by depth than by rivals. */
-#define MIN_HIT_SCORE 0.42
-#define LONG_TASK_STEP 0.035
-#define SHORT_TASK_STEP 0.06
-#define LONG_TASK_SIZE 400.0  /* bytes */
-#define TYPICAL_BUDGET 4000.0 /* above it, the steps shrink */
-
-/* The most that a further hit's description, rules and prerequisites may take. */
-#define ENTRY_SHARE 25
-#define MIN_ENTRY_FEE 500
-
-#define PREREQUISITE_SCORE 0.45F
-#define PULLED_SHARE 0.7F
-#define MIN_WORTH 0.02F
-#define MIN_CORE_WORTH 0.4F /* a piece of an atom is only of use if the atom matches the task */
-#define MAX_FILLED_SKILLS 32
-#define MAX_MISSES 12 /* atoms in a row that do not fit, before the budget counts as spent */
-#define MAX_NEIGHBOURS 3
-#define MAX_OPENING_TOKENS 80
+#define MAX_ANSWERS 3
+#define MIN_ANSWER_MATCH 0.75F
+#define MAX_SECTION_TOKENS 700 /* up to which an atom brings the rest of its section */
 #define MIN_ATOM_TOKENS 24
-#define MIN_SKILL_TOKENS 48
 
-static bool is_present(Bundler *b, Thing thing) {
-    return state_of(b, thing) & (STATE_PRESENT | STATE_HAD);
-}
-
-typedef skillrt_reason Adder(Bundler *b, Need need);
-
-/* The rules in an atom's own section, and the rest of a list of steps, come along if they fit. */
-static void add_neighbours(Bundler *b, Thing thing, Adder *add, int step) {
-    Range atoms = skill_at(b->cursor, thing.skill)->atoms;
-    bool in_list = true;
-    for (int i = 0; i < MAX_NEIGHBOURS; i++) {
-        uint32_t later = thing.atom + (step > 0);
-        thing.atom = step > 0 ? later : later - 1;
-        if (!range_holds(atoms, thing.atom) || atom_at(b->cursor, later)->part <= 1)
-            return;
-        const AtomRecord *record = atom_at(b->cursor, thing.atom);
-        in_list &=
-            (atom_at(b->cursor, later)->flags & ATOM_CONTINUES) && record->kind == KIND_METHOD;
-        if ((in_list || record->kind == KIND_RULE) && body_twin(b, record) == NONE)
-            add(b, (Need){thing, NONE, SKILLRT_FULL});
-    }
-}
-
-/* A section's opening words, and its parent's, say what the rest is about. */
-static void add_openings(Bundler *b, Thing thing, Adder *add) {
-    const AtomRecord *record = atom_at(b->cursor, thing.atom);
-    const uint32_t distances[] = {record->part - 1U, record->parent};
-    for (size_t i = 0; i < COUNT_OF(distances); i++) {
-        if (distances[i] == 0 || distances[i] > thing.atom)
-            continue;
-        Thing opening = {thing.skill, thing.atom - distances[i]};
-        record = atom_at(b->cursor, opening.atom);
-        if (record->tokens && record->tokens <= MAX_OPENING_TOKENS && record->level > 1 &&
-            !(record->flags & ATOM_BOILERPLATE) && body_twin(b, record) == NONE)
-            add(b, (Need){opening, NONE, SKILLRT_FULL});
-    }
-}
-
-/* An atom in a section that an edge touches may be required later, and must then be whole. */
-static bool may_shorten(Bundler *b, Offer offer) {
-    const AtomRecord *record = atom_at(b->cursor, offer.atom);
-    if (!record->core || offer.worth < MIN_CORE_WORTH)
-        return false;
-    for (uint32_t at = offer.atom; !(record->flags & ATOM_LINKED);
-         record = atom_at(b->cursor, at)) {
-        uint32_t back = record->part > 1 ? record->part - 1U : record->parent;
-        if (!back || back > at)
-            return true;
-        at -= back;
-    }
-    return false;
-}
-
-/* By itself, a wrong way would read as advice. */
-static bool lacks_remedy(Bundler *b, Thing thing) {
-    if (!atom_at(b->cursor, thing.atom)->is_counterexample)
-        return false;
-    Range atoms = skill_at(b->cursor, thing.skill)->atoms;
-    while (range_holds(atoms, ++thing.atom))
-        if (!atom_at(b->cursor, thing.atom)->is_counterexample)
-            return !is_present(b, thing);
-    return true;
-}
-
-/* Takes the skill's best offer, whole if it has at most `largest` tokens. True if it was added. */
-static bool take_offer(Bundler *b, uint32_t skill, Adder *add, uint64_t largest) {
-    Part *part = part_for(b, skill);
-    Offer offer = *offers_peek(b, part);
-    Thing thing = {skill, offer.atom};
-    offers_pop(b, part);
-    const AtomRecord *record = atom_at(b->cursor, thing.atom);
-    if (is_present(b, thing) || body_twin(b, record) != NONE || lacks_remedy(b, thing))
-        return false;
-    uint64_t before = b->draft.used.cost;
-    bool added =
-        record->tokens <= largest && add(b, (Need){thing, NONE, SKILLRT_FULL}) == SKILLRT_SHOWN;
-    if (record->tokens > largest && may_shorten(b, offer) &&
-        draft_may_fit(&b->draft, record->core / 4U))
-        added = add(b, (Need){thing, NONE, SKILLRT_CORE}) == SKILLRT_SHOWN;
-    if (added) {
-        add_neighbours(b, thing, add, 1);
-        add_neighbours(b, thing, add, -1);
-        add_openings(b, thing, add);
-    }
-    if (!(part = part_for(b, skill)))
-        return false;
-    part->spent += (b->draft.used.cost - before) / COST_PER_TOKEN;
-    if (!added && part->passed_count < COUNT_OF(part->passed))
-        part->passed[part->passed_count++] = thing.atom;
-    return added;
-}
-
-static bool has_offer(Bundler *b, uint32_t skill) {
-    Part *part = part_for(b, skill);
-    return part && offers_peek(b, part) && cursor_ok(b->cursor);
-}
-
-static bool take_first_offer(Bundler *b, uint32_t skill, Adder *add, uint64_t largest) {
-    for (unsigned misses = 0; misses < MAX_MISSES && has_offer(b, skill); misses++)
-        if (take_offer(b, skill, add, largest))
-            return true;
-    return false;
-}
-
-static uint64_t percent_of_budget(const Bundler *b, unsigned percent) {
-    return draft_budget_tokens(&b->draft) * percent / 100;
-}
-
-static uint64_t largest_follower_atom(const Bundler *b) {
-    return MAX(percent_of_budget(b, 12), 300);
-}
-
-static void fund_leader(Bundler *b, uint32_t skill) {
-    Need need = {{skill, NONE}, NONE, SKILLRT_FULL};
-    if (plan_add(b, need) == SKILLRT_SHOWN) {
-        take_first_offer(b, skill, plan_add, percent_of_budget(b, 50));
-        return;
-    }
-    draft_allow(&b->draft, 100);
-    skillrt_reason reason = plan_add(b, need);
-    if (reason != SKILLRT_SHOWN && (reason = plan_add_description(b, skill)) != SKILLRT_SHOWN)
-        plan_omit(b, need, reason, true);
-    draft_allow(&b->draft, CONTENT_SHARE);
-}
-
-/* Libraries hold copies of one skill in several places; one of them is enough. */
-static bool is_copy(Bundler *b, Ranking ranking, size_t rank) {
-    StringRef description = skill_at(b->cursor, ranking.hits[rank].skill)->description;
-    for (size_t i = 0; i < MIN(rank, MAX_FILLED_SKILLS); i++)
-        if (skill_at(b->cursor, ranking.hits[i].skill)->description == description &&
-            is_present(b, (Thing){ranking.hits[i].skill, NONE}))
-            return true;
-    return false;
-}
-
-/* A further hit comes with all that it requires and with something to read, or not at all. */
-static void fund_follower(Bundler *b, uint32_t skill) {
-    Need need = {{skill, NONE}, NONE, SKILLRT_FULL};
+/* Notes the point to go back to, should the notes at the end need the room. */
+static Checkpoint begin_choice(Bundler *b) {
     Checkpoint checkpoint = checkpoint_take(b);
-    uint64_t before = b->draft.used.cost;
-    skillrt_reason reason =
-        draft_may_fit(&b->draft, MIN_SKILL_TOKENS) ? plan_add_whole(b, need) : SKILLRT_OVER_BUDGET;
-    uint64_t entry_fee = (b->draft.used.cost - before) / COST_PER_TOKEN;
-    if (entry_fee > MAX(percent_of_budget(b, ENTRY_SHARE), MIN_ENTRY_FEE))
-        reason = SKILLRT_OVER_BUDGET;
-    bool has_rules = checkpoint.bodies < b->bodies.size || (state_of(b, need.thing) & STATE_HAD);
-    if (reason == SKILLRT_SHOWN && has_offer(b, skill) &&
-        !take_first_offer(b, skill, plan_add_whole, largest_follower_atom(b)) && !has_rules)
-        reason = SKILLRT_OVER_BUDGET;
-    if (reason != SKILLRT_SHOWN) {
+    bundler_push(b, &b->choices, &checkpoint, sizeof checkpoint);
+    return checkpoint;
+}
+
+typedef enum {
+    PORTION_STEPS,
+    PORTION_METHODS,
+    PORTION_ALL
+} Portion;
+
+static bool is_wanted(Bundler *b, Thing thing, Portion portion) {
+    const SkillRecord *skill = skill_at(b->cursor, thing.skill);
+    if (agent_will_have(b, thing) || !says_something(b->cursor, skill, thing.atom))
+        return false;
+    if (portion == PORTION_STEPS)
+        return sequence_of(b->cursor, skill, thing.atom) != NONE;
+    return portion == PORTION_ALL || atom_at(b->cursor, thing.atom)->kind == KIND_METHOD;
+}
+
+/* Takes that portion of a SKILL.md, or none of it. The sum saves decoding what cannot fit. */
+static bool take_portion(Bundler *b, uint32_t skill, Portion portion) {
+    Range atoms = entry_atoms(b->cursor, skill);
+    uint64_t tokens = 0;
+    for (Thing thing = {skill, atoms.first}; thing.atom < range_end(atoms); thing.atom++) {
+        const AtomRecord *record = atom_at(b->cursor, thing.atom);
+        if (is_wanted(b, thing, portion) && !(record->flags & ATOM_DIRECTIVES) &&
+            body_twin(b, record) == NONE)
+            tokens += MAX(record->tokens, 2U) - 2;
+    }
+    Checkpoint checkpoint = checkpoint_take(b);
+    bool fits = draft_may_fit(&b->draft, tokens);
+    for (Thing thing = {skill, atoms.first}; fits && thing.atom < range_end(atoms); thing.atom++)
+        if (is_wanted(b, thing, portion)) {
+            begin_choice(b);
+            fits = plan_add(b, thing) != SKILLRT_OVER_BUDGET;
+        }
+    if (!fits)
         checkpoint_restore(b, checkpoint);
-        plan_omit(b, need, reason, false);
+    return fits;
+}
+
+static void take_body(Bundler *b, uint32_t skill) {
+    if (take_portion(b, skill, PORTION_ALL))
+        return;
+    take_portion(b, skill, PORTION_STEPS);
+    plan_settle(b); /* what the steps depend on */
+    draft_allow(&b->draft, OPTIONAL_SHARE);
+    take_portion(b, skill, PORTION_METHODS);
+}
+
+static bool take_atom(Bundler *b, Thing thing) {
+    if (agent_will_have(b, thing) || body_twin(b, atom_at(b->cursor, thing.atom)) != NONE)
+        return false;
+    Checkpoint checkpoint = begin_choice(b);
+    if (plan_add_closed(b, thing))
+        return true;
+    checkpoint_restore(b, checkpoint);
+    return false;
+}
+
+static void take_rest_of_section(Bundler *b, Thing thing) {
+    Range atoms = skill_at(b->cursor, thing.skill)->atoms;
+    uint32_t first = section_of(b->cursor, thing.atom), end = first, tokens = 0;
+    do
+        tokens += atom_at(b->cursor, end++)->tokens;
+    while (tokens <= MAX_SECTION_TOKENS && range_holds(atoms, end) &&
+           atom_at(b->cursor, end)->part > 1);
+    for (thing.atom = first; tokens <= MAX_SECTION_TOKENS && thing.atom < end; thing.atom++)
+        if (is_wanted(b, thing, PORTION_ALL))
+            take_atom(b, thing);
+}
+
+static void take_checks(Bundler *b, Thing thing) {
+    Range edges =
+        edges_from(b->cursor, skill_at(b->cursor, thing.skill), VERB_VALIDATES_WITH, thing.atom);
+    for (uint32_t i = edges.first; i < range_end(edges); i++) {
+        const EdgeRecord *edge = edge_at(b->cursor, i);
+        if (edge->to == thing.skill && edge->to_atom != NONE)
+            take_atom(b, (Thing){edge->to, edge->to_atom});
     }
 }
 
-/* What a skill's next atom is worth now: less, the more of the budget the skill has had. */
-static float next_worth(Bundler *b, Part *part) {
-    if (!(ITEMS(uint8_t, b->states)[part->states] & STATE_PRESENT))
-        return 0;
-    const Offer *offer = offers_peek(b, part);
-    float score = MAX(part->score * (part->is_pulled ? PULLED_SHARE : 1), PREREQUISITE_SCORE);
-    float worth = offer ? offer->worth * score * score * score : 0;
-    float fair_share = (float)percent_of_budget(b, LEAD_SHARE) + 1;
-    return worth < MIN_WORTH ? 0 : worth / (1 + (float)part->spent / fair_share);
+/* An atom comes with what it requires. Its checks and its section follow if they fit. */
+static void take_offer(Bundler *b, Thing thing) {
+    if (take_atom(b, thing)) {
+        take_checks(b, thing);
+        take_rest_of_section(b, thing);
+    }
 }
 
-static void fill(Bundler *b) {
-    for (unsigned misses = 0; misses < MAX_MISSES && draft_may_fit(&b->draft, MIN_ATOM_TOKENS);) {
-        uint32_t best = NONE;
-        float most = 0;
-        for (uint32_t i = 0; i < MIN(ITEM_COUNT(Part, b->parts), MAX_FILLED_SKILLS); i++) {
-            Part *part = &ITEMS(Part, b->parts)[i];
-            float worth = next_worth(b, part);
-            best = worth > most ? part->skill : best;
-            most = MAX(most, worth);
+/* An answer that the agent has already counts too, so the same question brings nothing new. */
+static void take_answers(Bundler *b, uint32_t skill) {
+    Offer offer;
+    for (uint32_t nth = 0, found = 0; found < MAX_ANSWERS && offer_at(b, skill, nth, &offer); nth++)
+        if (offer.match >= MIN_ANSWER_MATCH) {
+            take_offer(b, (Thing){skill, offer.atom});
+            found++;
         }
-        if (best == NONE || !cursor_ok(b->cursor))
-            return;
-        bool is_tight = !draft_may_fit(&b->draft, percent_of_budget(b, 10));
-        misses =
-            take_offer(b, best, plan_add_whole, percent_of_budget(b, 35)) ? 0 : misses + is_tight;
-    }
 }
 
-static bool next_offer_fits(Bundler *b, uint32_t skill) {
-    Part *part = part_for(b, skill);
-    return part && next_worth(b, part) > 0 && cursor_ok(b->cursor) &&
-           draft_may_fit(&b->draft, atom_at(b->cursor, offers_peek(b, part)->atom)->tokens);
+static bool came_in_part(Bundler *b, uint32_t skill) {
+    return state_has(b, whole(skill), STATE_LEADS) && !has_whole_entry(b, skill);
 }
 
-static void fund_followers(Bundler *b, Ranking ranking, size_t leading, size_t task_size) {
-    double shortness = 1 - MIN((double)task_size / LONG_TASK_SIZE, 1);
-    double step = LONG_TASK_STEP + (SHORT_TASK_STEP - LONG_TASK_STEP) * shortness;
-    step *= MIN(TYPICAL_BUDGET / (double)(draft_budget_tokens(&b->draft) + 1), 1);
-    double bar = MIN_HIT_SCORE;
-    for (size_t i = leading; i < ranking.count; i++) {
-        const skillrt_hit *hit = &ranking.hits[i];
-        Thing skill = {hit->skill, NONE};
-        if (is_present(b, skill) && has_offer(b, hit->skill)) {
-            take_first_offer(b, hit->skill, plan_add_whole, largest_follower_atom(b));
-        } else if (hit->score >= bar && !(state_of(b, skill) & STATE_OMITTED) &&
-                   !is_copy(b, ranking, i) &&
-                   (hit->required_by == NONE || is_present(b, (Thing){hit->required_by, NONE}))) {
-            fund_follower(b, hit->skill);
-            bar += step;
+/* The leaders that came in part take turns. */
+static void fill(Bundler *b, const Lineup *lineup) {
+    bool goes_on = true;
+    for (uint32_t nth = 0; goes_on && draft_may_fit(&b->draft, MIN_ATOM_TOKENS); nth++) {
+        goes_on = false;
+        for (uint32_t i = 0; i < lineup->leader_count; i++) {
+            uint32_t skill = lineup->skills[i];
+            Offer offer;
+            if (came_in_part(b, skill) && offer_at(b, skill, nth, &offer)) {
+                take_offer(b, (Thing){skill, offer.atom});
+                goes_on = true;
+            }
         }
     }
 }
 
-void choose_contents(Bundler *b, Ranking ranking, size_t leading, size_t task_size) {
-    draft_allow(&b->draft, CONTENT_SHARE);
-    for (size_t i = 0; i < leading; i++)
-        fund_leader(b, ranking.hits[i].skill);
-    draft_allow(&b->draft, LEAD_SHARE);
-    while (next_offer_fits(b, ranking.hits[0].skill))
-        take_offer(b, ranking.hits[0].skill, plan_add, UINT64_MAX);
-    draft_allow(&b->draft, CONTENT_SHARE);
+static void take_leader(Bundler *b, uint32_t skill, bool is_insisted) {
+    draft_allow(&b->draft, is_insisted ? 100 : OPTIONAL_SHARE);
+    if (!is_insisted)
+        begin_choice(b);
+    if (plan_add(b, whole(skill)) != SKILLRT_SHOWN || state_has(b, whole(skill), STATE_LED_BEFORE))
+        return;
+    state_add(b, whole(skill), STATE_LEADS);
+    draft_allow(&b->draft, EARLY_SHARE);
     plan_settle(b);
-    draft_allow(&b->draft, BREADTH_SHARE);
-    fund_followers(b, ranking, leading, task_size);
-    draft_allow(&b->draft, CONTENT_SHARE);
-    fill(b);
+    draft_allow(&b->draft, is_insisted ? 100 : OPTIONAL_SHARE);
+    take_body(b, skill);
+    draft_allow(&b->draft, 100);
+    plan_settle(b);
+}
+
+/* Leaders too, if there was no room for them. */
+static void name_runners_up(Bundler *b, const Lineup *lineup) {
+    Checkpoint checkpoint = begin_choice(b);
+    write_either(b, "# Other skills that may fit, to fetch by id\n\n", "");
+    bool has_title = draft_place(&b->draft, GROUP_RUNNERS_UP, 0), has_line = false;
+    for (uint32_t i = 0; has_title && i < lineup->count; i++) {
+        Thing skill = whole(lineup->skills[i]);
+        if (state_has(b, skill, STATE_HEADED | STATE_HAD | STATE_KNOWN | STATE_NAMED) ||
+            plan_obstacle(b, skill) != SKILLRT_SHOWN)
+            continue;
+        if (has_line)
+            begin_choice(b);
+        write_runner_up(b, skill.skill);
+        Piece *piece = draft_place(&b->draft, GROUP_RUNNERS_UP, 0);
+        if (!piece)
+            break;
+        piece->item.ref = ref_of(skill);
+        piece->item.level = SKILLRT_SUMMARY;
+        state_add(b, skill, STATE_NAMED);
+        has_line = true;
+    }
+    if (!has_line)
+        checkpoint_restore(b, checkpoint);
+}
+
+static void take_prerequisite_bodies(Bundler *b) {
+    for (uint32_t i = 0; i < candidate_count(b) && draft_may_fit(&b->draft, MIN_ATOM_TOKENS); i++) {
+        Thing skill = whole(candidate_at(b, i)->skill);
+        if (state_has(b, skill, STATE_HEADED) && state_has(b, skill, STATE_PRESENT) &&
+            !state_has(b, skill, STATE_LEADS | STATE_HAD) &&
+            !take_portion(b, skill.skill, PORTION_ALL))
+            take_answers(b, skill.skill);
+    }
+}
+
+void choose_contents(Bundler *b, const Lineup *lineup) {
+    for (uint32_t i = 0; i < lineup->insisted; i++)
+        plan_insist(b, lineup->skills[i]);
+    for (uint32_t i = 0; i < lineup->leader_count; i++)
+        take_leader(b, lineup->skills[i], i < lineup->insisted);
+    draft_allow(&b->draft, 100);
+    plan_settle(b);
+
+    name_runners_up(b, lineup);
+
+    draft_allow(&b->draft, OPTIONAL_SHARE);
+    for (uint32_t i = 0; i < lineup->leader_count; i++)
+        if (state_has(b, whole(lineup->skills[i]), STATE_PRESENT))
+            take_answers(b, lineup->skills[i]);
+    fill(b, lineup);
+    take_prerequisite_bodies(b);
+    draft_allow(&b->draft, 100);
+    plan_settle(b);
 }

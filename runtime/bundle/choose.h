@@ -3,9 +3,13 @@
 #define RUNTIME_BUNDLE_CHOOSE_H
 
 #include "runtime/bundle/bundler.h"
-#include "runtime/search/search.h"
 
-/* The first `leading` hits are the pinned ones, or else just the best. */
-void choose_contents(Bundler *b, Ranking ranking, size_t leading, size_t task_size);
+typedef struct {
+    const uint32_t *skills; /* the leaders, then the runners-up; the best first */
+    uint32_t count, leader_count;
+    uint32_t insisted; /* so many of the first must come: the pins, or else the best hit */
+} Lineup;
+
+void choose_contents(Bundler *b, const Lineup *lineup);
 
 #endif

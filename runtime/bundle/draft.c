@@ -5,7 +5,6 @@
 #include <stdlib.h>
 
 #define UNLIMITED ((uint64_t)1 << 40)
-#define TYPICAL_TOKEN_SIZE 4
 
 static uint64_t or_unlimited(uint64_t limit) {
     return limit ? MIN(limit, UNLIMITED) : UNLIMITED;
@@ -61,8 +60,9 @@ bool draft_may_fit(const Draft *draft, uint64_t tokens) {
            draft->used.bytes + tokens <= draft->limit.bytes;
 }
 
-uint64_t draft_budget_tokens(const Draft *draft) {
-    return MIN(draft->budget.cost / COST_PER_TOKEN, draft->budget.bytes / TYPICAL_TOKEN_SIZE);
+void draft_erase(Draft *draft, Piece *piece) {
+    draft->used.cost -= piece->cost;
+    *piece = (Piece){piece->group, .start = piece->start, .item.ref.index = NONE};
 }
 
 static int compare_pieces(const void *left, const void *right) {

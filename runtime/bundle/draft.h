@@ -44,11 +44,11 @@ Piece *draft_place(Draft *draft, uint32_t group, uint64_t key);
 /* Takes back all but the first `count` pieces. */
 void draft_truncate(Draft *draft, uint32_t count);
 
+/* Empties a piece. Its tokens are free again, though not its bytes. */
+void draft_erase(Draft *draft, Piece *piece);
+
 /* Whether a text of about that many tokens has a chance. */
 bool draft_may_fit(const Draft *draft, uint64_t tokens);
-
-/* The budget in tokens; a budget in bytes is converted roughly. */
-uint64_t draft_budget_tokens(const Draft *draft);
 
 /* Sorts the pieces and joins them. */
 void draft_finish(Draft *draft, Buffer *out);

@@ -3,10 +3,12 @@
 #include "formats/artifact/vocabulary.h"
 #include "formats/text/utf8.h"
 #include "runtime/artifact/lookup.h"
+#include "runtime/bundle/folder.h"
+#include "runtime/bundle/needs.h"
 #include "runtime/bundle/read.h"
-#include "runtime/search/search.h"
 
 #define MAX_HEADING_LEVEL 6U
+#define MAX_LINE_SIZE 200 /* of a runner-up's description */
 
 static bool is_xml(const Bundler *b) {
     return b->format == SKILLRT_XML;
@@ -65,6 +67,27 @@ static bool may_name(Bundler *b, uint32_t skill) {
     return skill != NONE && search_visibility(b->searcher, skill) == SKILLRT_SHOWN;
 }
 
+static void write_copies(Bundler *b, uint32_t skill) {
+    const Candidate *candidate = candidate_for(b, skill);
+    uint32_t copies = candidate && candidate->hit ? candidate->hit->copies : 0;
+    if (!copies)
+        return;
+    write_either(b, " (and ", "\" copies=\"");
+    buffer_add_number(&b->draft.text, copies);
+    write_either(b, copies == 1 ? " copy of it)" : " copies of it)", "");
+}
+
+/* Writes b->raw, unless it is empty. */
+static void write_field(Bundler *b, const char *label, const char *tag) {
+    if (b->raw.failed)
+        cursor_out_of_memory(b->cursor);
+    if (!b->raw.size)
+        return;
+    buffer_format(&b->draft.text, is_xml(b) ? "<%s>" : "%s", is_xml(b) ? tag : label);
+    write_inline(b, buffer_slice(&b->raw));
+    buffer_format(&b->draft.text, is_xml(b) ? "</%s>\n" : "%s\n\n", is_xml(b) ? tag : "");
+}
+
 void write_skill_opening(Bundler *b, uint32_t skill, uint32_t required_by, bool described) {
     write_either(b, "# ", "<skill name=\"");
     write_id(b, (skillrt_ref){SKILLRT_SKILL, skill});
@@ -73,12 +96,31 @@ void write_skill_opening(Bundler *b, uint32_t skill, uint32_t required_by, bool 
         write_id(b, (skillrt_ref){SKILLRT_SKILL, required_by});
         write_either(b, ")", "");
     }
+    write_copies(b, skill);
     write_either(b, "\n\n", "\">\n");
     if (!described)
         return;
     write_either(b, "> ", "<description>");
     write_inline(b, string_at(b->cursor, skill_at(b->cursor, skill)->description));
     write_either(b, "\n\n", "</description>\n");
+    needs_add(b->cursor, buffer_clear(&b->raw), &b->plain, skill);
+    write_field(b, "Needs: ", "needs");
+    if (b->folder) {
+        folder_add_note(b->cursor, buffer_clear(&b->raw), b->folder, skill);
+        write_field(b, "Its files are in ", "files");
+    }
+}
+
+void write_runner_up(Bundler *b, uint32_t skill) {
+    Slice description = string_at(b->cursor, skill_at(b->cursor, skill)->description);
+    Slice shown = utf8_fit_words(description, MAX_LINE_SIZE);
+    write_either(b, "- ", "<other id=\"");
+    write_id(b, (skillrt_ref){SKILLRT_SKILL, skill});
+    write_copies(b, skill);
+    write_either(b, ": ", "\">");
+    write_inline(b, shown);
+    buffer_add_string(&b->draft.text, shown.size < description.size ? "…" : "");
+    write_either(b, "\n", "</other>\n");
 }
 
 static void write_heading(Bundler *b, unsigned level, StringRef title) {
@@ -146,7 +188,12 @@ static void write_body(Bundler *b, const Showing *showing) {
         write_either(b, ".)", ".)");
         return;
     }
-    body_add(b->cursor, buffer_clear(&b->plain), showing->file, showing->atom, showing->level);
+    buffer_clear(&b->plain);
+    body_add(b->cursor, b->folder ? buffer_clear(&b->raw) : &b->plain, showing->file, showing->atom,
+             SKILLRT_FULL);
+    if (b->folder)
+        folder_fill_in(b->cursor, &b->plain, slice_of(cursor_string(b->cursor, &b->raw)), b->folder,
+                       showing->file->skill);
     if (!is_xml(b) && showing->atom + 1 == range_end(showing->file->atoms))
         close_what_is_open(&b->plain);
     write_plain(b, false);
@@ -160,8 +207,6 @@ static void write_xml_atom(Bundler *b, const Showing *showing) {
     buffer_add_string(out, kind_name(atom_at(b->cursor, showing->atom)->kind));
     buffer_add(out, SLICE("\" trail=\""));
     write_trail(b, showing->atom);
-    if (showing->level == SKILLRT_CORE)
-        buffer_add(out, SLICE("\" level=\"core"));
     if (showing->contradicts != NONE) {
         buffer_add(out, SLICE("\" contradicts=\""));
         write_atom_id(b, showing->contradicts);
@@ -169,12 +214,6 @@ static void write_xml_atom(Bundler *b, const Showing *showing) {
     buffer_add(out, SLICE("\">\n"));
     write_body(b, showing);
     buffer_add(out, SLICE("\n</atom>\n"));
-}
-
-static void write_remark(Bundler *b, const char *opening, uint32_t atom) {
-    buffer_add_string(&b->draft.text, opening);
-    write_atom_id(b, atom);
-    buffer_add(&b->draft.text, SLICE(".)\n\n"));
 }
 
 void write_atom(Bundler *b, const Showing *showing) {
@@ -185,10 +224,22 @@ void write_atom(Bundler *b, const Showing *showing) {
     size_t before = b->draft.text.size;
     write_body(b, showing);
     buffer_add_string(&b->draft.text, b->draft.text.size > before ? "\n\n" : "");
-    if (showing->level == SKILLRT_CORE)
-        write_remark(b, "(Shortened; the whole is ", showing->atom);
-    if (showing->contradicts != NONE)
-        write_remark(b, "(This contradicts ", showing->contradicts);
+    /* The headings of a wrong way and the right one say so themselves. */
+    if (showing->contradicts != NONE && !atom_at(b->cursor, showing->atom)->is_counterexample &&
+        !atom_at(b->cursor, showing->contradicts)->is_counterexample) {
+        buffer_add(&b->draft.text, SLICE("(This contradicts "));
+        write_atom_id(b, showing->contradicts);
+        buffer_add(&b->draft.text, SLICE(".)\n\n"));
+    }
+}
+
+void write_gap(Bundler *b, skillrt_ref ref, uint32_t count) {
+    write_either(b, "(Left out: ", "<gap ");
+    if (ref.type == SKILLRT_FILE)
+        buffer_format(&b->draft.text, is_xml(b) ? "atoms=\"%u\" " : "%u more, in ", count);
+    write_either(b, "", "id=\"");
+    write_id(b, ref);
+    write_either(b, ")\n\n", "\"/>\n");
 }
 
 void write_pointer(Bundler *b, skillrt_ref ref) {
@@ -196,7 +247,7 @@ void write_pointer(Bundler *b, skillrt_ref ref) {
     write_id(b, ref);
     if (ref.type == SKILLRT_ATOM && atom_at(b->cursor, ref.index)->kind == KIND_TOOL)
         write_either(b, " (script)", "\" kind=\"tool");
-    write_either(b, "\n", "\"/>\n");
+    write_either(b, ref.type == SKILLRT_SKILL ? " (all of its SKILL.md)\n" : "\n", "\"/>\n");
 }
 
 /* What the view hides is not named, even here. */

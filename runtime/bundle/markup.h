@@ -8,7 +8,6 @@
 typedef struct {
     const FileRecord *file;
     uint32_t atom;
-    skillrt_level level;
     uint32_t twin;        /* an atom in the text that has the same body, or NONE */
     uint32_t contradicts; /* an atom in the text, or NONE */
 } Showing;
@@ -24,6 +23,12 @@ void write_skill_opening(Bundler *b, uint32_t skill, uint32_t required_by, bool 
 void write_file_heading(Bundler *b, const FileRecord *file);
 void write_section_heading(Bundler *b, const AtomRecord *atom, bool in_entry_file);
 void write_atom(Bundler *b, const Showing *showing);
+
+/* A runner-up: its id, and the start of its description. */
+void write_runner_up(Bundler *b, uint32_t skill);
+
+/* Stands where an atom is left out; or where `count` of them are, from a file. */
+void write_gap(Bundler *b, skillrt_ref ref, uint32_t count);
 
 /* One line of the list of what can be fetched by id. */
 void write_pointer(Bundler *b, skillrt_ref ref);

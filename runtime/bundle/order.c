@@ -4,11 +4,12 @@
 #include "runtime/bundle/plan.h"
 
 typedef struct {
-    uint32_t part;
+    uint32_t candidate;
     Range edges; /* not followed yet */
 } Visit;
 
-/* Emits each part after those that its edges lead to. Chains can be long, so there is no recursion.
+/* Emits each candidate after those that its edges lead to. Chains can be long, so there is no
+ * recursion.
  */
 typedef struct {
     Bundler *b;
@@ -21,12 +22,13 @@ typedef struct {
 
 static void enter(Walk *walk, uint32_t index) {
     Bundler *b = walk->b;
-    Part *part = &ITEMS(Part, b->parts)[index];
-    if (part->position == walk->verb + 1U)
+    Candidate *candidate = candidate_at(b, index);
+    if (candidate->position == walk->verb + 1U)
         return;
-    part->position = walk->verb + 1U; /* a mark, until the positions are known */
-    walk->stack[walk->depth++] = (Visit){
-        index, edges_with_verbs(b->cursor, part->record, walk->direction, walk->verb, walk->verb)};
+    candidate->position = walk->verb + 1U; /* a mark, until the positions are known */
+    walk->stack[walk->depth++] =
+        (Visit){index, edges_with_verbs(b->cursor, candidate->record, walk->direction, walk->verb,
+                                        walk->verb)};
 }
 
 static void walk_from(Walk *walk, uint32_t start) {
@@ -34,22 +36,22 @@ static void walk_from(Walk *walk, uint32_t start) {
     for (enter(walk, start); walk->depth;) {
         Visit *visit = &walk->stack[walk->depth - 1];
         if (!visit->edges.count) {
-            walk->order[walk->emitted++] = visit->part;
+            walk->order[walk->emitted++] = visit->candidate;
             walk->depth--;
             continue;
         }
         visit->edges.count--;
         const EdgeRecord *edge = edge_toward(b->cursor, walk->direction, visit->edges.first++);
-        uint32_t next = b->part_of[walk->direction == OUTGOING ? edge->to : edge->from];
+        uint32_t next = b->candidate_of[walk->direction == OUTGOING ? edge->to : edge->from];
         bool applies = edge->from_atom == NONE ||
-                       (state_of(b, (Thing){edge->from, edge->from_atom}) & STATE_PRESENT);
+                       state_has(b, (Thing){edge->from, edge->from_atom}, STATE_PRESENT);
         if (next && applies && edge->origin != ORIGIN_INFERRED)
             enter(walk, next - 1);
     }
 }
 
 void order_skills(Bundler *b) {
-    uint32_t count = ITEM_COUNT(Part, b->parts);
+    uint32_t count = candidate_count(b);
     Visit *stack =
         buffer_extend(buffer_clear(&b->stack), count * (sizeof(Visit) + 2 * sizeof(uint32_t)));
     if (!stack) {
@@ -63,15 +65,15 @@ void order_skills(Bundler *b) {
         walk_from(&steps, i);
     for (uint32_t i = 0; i < count; i++)
         walk_from(&needs, steps.order[i]);
-    Part *parts = ITEMS(Part, b->parts);
+    Candidate *candidates = candidate_at(b, 0);
     for (uint32_t i = 0; i < count; i++)
-        parts[needs.order[i]].position = i + 1;
+        candidates[needs.order[i]].position = i + 1;
 
     for (uint32_t i = 0; i < ITEM_COUNT(Piece, b->draft.pieces); i++) {
         uint32_t *group = &ITEMS(Piece, b->draft.pieces)[i].group;
         if (*group == GROUP_FIRST)
             *group = 0;
-        else if (*group != GROUP_LAST)
-            *group = parts[b->part_of[*group] - 1].position;
+        else if (*group < GROUP_FIRST)
+            *group = candidates[b->candidate_of[*group] - 1].position;
     }
 }

@@ -2,35 +2,12 @@
 
 #include "runtime/artifact/edges.h"
 #include "runtime/bundle/markup.h"
-#include "runtime/search/search.h"
+#include "runtime/bundle/outline.h"
 
-#define MAX_SECTION_DEPTH 6
-
-enum {
-    ROW_FILE,
-    ROW_HEADING,
-    ROW_BODY,
-    ROWS
-};
-
-static uint64_t key_of(uint32_t atom, unsigned row) {
-    return ((uint64_t)atom + 1) * ROWS + row;
-}
-
-static Thing whole(uint32_t skill) {
-    return (Thing){skill, NONE};
-}
-
-static skillrt_ref ref_of(Thing thing) {
-    return thing.atom == NONE ? (skillrt_ref){SKILLRT_SKILL, thing.skill}
-                              : (skillrt_ref){SKILLRT_ATOM, thing.atom};
-}
-
-/* What the agent will have that opposes the thing by this verb; its skill is NONE if nothing does.
- */
+/* What the agent will have that opposes the thing by this verb. Its skill is NONE if none does. */
 static Thing find_opponent(Bundler *b, Thing thing, Verb verb) {
-    const Part *part = part_for(b, thing.skill);
-    const SkillRecord *record = part && part->has_conflicts ? part->record : NULL;
+    const Candidate *candidate = candidate_for(b, thing.skill);
+    const SkillRecord *record = candidate && candidate->has_conflicts ? candidate->record : NULL;
     for (Direction direction = OUTGOING; record && direction <= INCOMING; direction++) {
         Range edges = edges_with_verbs(b->cursor, record, direction, verb, verb);
         for (uint32_t i = edges.first; i < range_end(edges); i++) {
@@ -39,51 +16,67 @@ static Thing find_opponent(Bundler *b, Thing thing, Verb verb) {
             Thing other = ends[direction == OUTGOING];
             unsigned seen = STATE_PRESENT | STATE_HAD | (other.atom == NONE ? STATE_HEADED : 0U);
             if (edge->origin != ORIGIN_INFERRED && ends[direction].atom == thing.atom &&
-                (state_of(b, other) & seen) && memcmp(&other, &thing, sizeof thing) != 0)
+                state_has(b, other, seen) && memcmp(&other, &thing, sizeof thing) != 0)
                 return other;
         }
     }
     return whole(NONE);
 }
 
+skillrt_reason plan_obstacle(Bundler *b, Thing thing) {
+    if (state_has(b, thing, STATE_HAD))
+        return SKILLRT_SHOWN;
+    skillrt_reason reason = search_visibility(b->searcher, thing.skill);
+    bool conflicts =
+        reason == SKILLRT_SHOWN && find_opponent(b, thing, VERB_CONFLICTS).skill != NONE;
+    return conflicts ? SKILLRT_CONFLICT : reason;
+}
+
+static void require(Bundler *b, Thing thing, uint32_t required_by) {
+    bundler_push(b, &b->requirements, &(Requirement){thing, required_by}, sizeof(Requirement));
+}
+
 /* To require a heading is to require its section, with all its parts and subsections. */
-static void queue_section(Bundler *b, Need need) {
-    bundler_push(b, &b->needs, &need, sizeof need);
-    const AtomRecord *first = need.thing.atom == NONE ? NULL : atom_at(b->cursor, need.thing.atom);
-    if (!first || first->part != 1 || !first->level || (first->flags & ATOM_EXPLICIT_ID))
-        return;
-    uint32_t end = range_end(file_at(b->cursor, file_of_atom(b->cursor, need.thing.atom))->atoms);
-    while (++need.thing.atom < end && cursor_ok(b->cursor)) {
-        const AtomRecord *next = atom_at(b->cursor, need.thing.atom);
-        if (next->part == 1 && next->level <= first->level)
-            break;
-        if (next->tokens)
-            bundler_push(b, &b->needs, &need, sizeof need);
-    }
+static void require_section(Bundler *b, Thing thing, uint32_t required_by) {
+    require(b, thing, required_by);
+    uint32_t end = thing.atom == NONE ? 0 : section_end(b->cursor, thing.atom);
+    while (end && ++thing.atom < end)
+        if (atom_at(b->cursor, thing.atom)->tokens)
+            require(b, thing, required_by);
+}
+
+/* By itself, a wrong way would read as advice. */
+static void require_remedy(Bundler *b, Thing thing) {
+    Range atoms = skill_at(b->cursor, thing.skill)->atoms;
+    while (range_holds(atoms, thing.atom) && atom_at(b->cursor, thing.atom)->is_counterexample)
+        thing.atom++;
+    if (range_holds(atoms, thing.atom))
+        require(b, thing, thing.skill);
 }
 
 static void queue_requirements(Bundler *b, Thing thing) {
-    if (thing.atom == NONE && (state_of(b, thing) & STATE_EXPLORED))
+    if (state_has(b, thing, STATE_EXPLORED))
         return;
-    if (thing.atom == NONE)
-        state_add(b, thing, STATE_EXPLORED);
-    if (b->skips_closure)
+    state_add(b, thing, STATE_EXPLORED);
+    const AtomRecord *atom = thing.atom == NONE ? NULL : atom_at(b->cursor, thing.atom);
+    if (atom && atom->is_counterexample)
+        require_remedy(b, thing);
+    if (b->skips_closure || (atom && !(atom->flags & ATOM_LINKED)))
         return;
-    Range edges = requirements_of(b->cursor, skill_at(b->cursor, thing.skill), thing.atom);
+    Range edges =
+        edges_from(b->cursor, skill_at(b->cursor, thing.skill), VERB_REQUIRES, thing.atom);
     for (uint32_t i = edges.first; i < range_end(edges); i++) {
         const EdgeRecord *edge = edge_at(b->cursor, i);
-        Need need = {{edge->to, edge->to_atom}, thing.skill, SKILLRT_FULL};
         if (edge->origin != ORIGIN_INFERRED)
-            queue_section(b, need);
+            require_section(b, (Thing){edge->to, edge->to_atom}, thing.skill);
     }
 }
 
 static bool place_skill_opening(Bundler *b, uint32_t skill, uint32_t required_by) {
-    unsigned state = state_of(b, whole(skill));
-    if (state & STATE_HEADED)
+    if (state_has(b, whole(skill), STATE_HEADED))
         return true;
     state_add(b, whole(skill), STATE_HEADED);
-    write_skill_opening(b, skill, required_by, !(state & STATE_HAD));
+    write_skill_opening(b, skill, required_by, !state_has(b, whole(skill), STATE_HAD));
     Piece *piece = draft_place(&b->draft, skill, 0);
     if (!piece)
         return false;
@@ -94,25 +87,22 @@ static bool place_skill_opening(Bundler *b, uint32_t skill, uint32_t required_by
 }
 
 /* A file's title is left out: the skill's name or the file's path stands in its place. */
-static bool place_headings(Bundler *b, Thing thing, uint32_t file_index) {
-    const FileRecord *file = file_at(b->cursor, file_index);
-    bool in_entry_file = file_index == skill_at(b->cursor, thing.skill)->files.first;
-    Thing opening = {thing.skill, file->atoms.first};
-    if (!in_entry_file && !(state_of(b, opening) & STATE_FILE_NAMED)) {
-        state_add(b, opening, STATE_FILE_NAMED);
+static bool place_headings(Bundler *b, Thing thing, const FileRecord *file) {
+    Thing top = {thing.skill, file->atoms.first};
+    bool in_entry_file = top.atom == skill_at(b->cursor, thing.skill)->atoms.first;
+    if (!state_has(b, top, STATE_FILE_BEGUN) && !in_entry_file) {
         write_file_heading(b, file);
-        if (!draft_place(&b->draft, thing.skill, key_of(opening.atom, ROW_FILE)))
+        if (!draft_place(&b->draft, thing.skill, key_of(top.atom, ROW_FILE)))
             return false;
     }
-    const AtomRecord *record = atom_at(b->cursor, thing.atom);
-    Thing section = {thing.skill, thing.atom - MIN(record->part - 1U, thing.atom - opening.atom)};
-    for (unsigned depth = 0; depth < MAX_SECTION_DEPTH && !(state_of(b, section) & STATE_HEADED);
-         depth++) {
-        record = atom_at(b->cursor, section.atom);
+    state_add(b, top, STATE_FILE_BEGUN);
+    Thing section = {thing.skill, section_of(b->cursor, thing.atom)};
+    state_add(b, section, STATE_SECTION_BEGUN);
+    while (!state_has(b, section, STATE_HEADED) && cursor_ok(b->cursor)) {
+        const AtomRecord *record = atom_at(b->cursor, section.atom);
         state_add(b, section, STATE_HEADED);
-        bool is_title =
-            record->level == 1 && section.atom <= opening.atom + 1 &&
-            (section.atom == opening.atom || atom_at(b->cursor, opening.atom)->level == 0);
+        bool is_title = record->level == 1 && section.atom <= top.atom + 1 &&
+                        (section.atom == top.atom || atom_at(b->cursor, top.atom)->level == 0);
         if (record->level && !is_title) {
             write_section_heading(b, record, in_entry_file);
             if (!draft_place(&b->draft, thing.skill, key_of(section.atom, ROW_HEADING)))
@@ -125,9 +115,9 @@ static bool place_headings(Bundler *b, Thing thing, uint32_t file_index) {
 
 Piece *plan_point_at(Bundler *b, Thing atom, skillrt_ref ref) {
     Checkpoint checkpoint = checkpoint_take(b);
-    bool has_title = state_of(b, whole(atom.skill)) & STATE_LISTS;
+    bool has_title = state_has(b, whole(atom.skill), STATE_LISTED);
     if (!has_title) {
-        state_add(b, whole(atom.skill), STATE_LISTS);
+        state_add(b, whole(atom.skill), STATE_LISTED);
         write_either(b, "To fetch by id:\n", "");
         has_title = draft_place(&b->draft, atom.skill, KEY_LIST);
         write_either(b, "\n", "");
@@ -145,19 +135,17 @@ Piece *plan_point_at(Bundler *b, Thing atom, skillrt_ref ref) {
 }
 
 /* A script or an asset is present when the agent knows where to get it. */
-static Piece *place_atom(Bundler *b, Need need) {
-    Thing thing = need.thing;
+static Piece *place_atom(Bundler *b, Thing thing) {
     const AtomRecord *record = atom_at(b->cursor, thing.atom);
     if (record->kind == KIND_TOOL || record->kind == KIND_ASSET)
         return plan_point_at(b, thing, ref_of(thing));
-    uint32_t file =
-        file_of_atom_among(b->cursor, skill_at(b->cursor, thing.skill)->files, thing.atom);
-    Showing showing = {file_at(b->cursor, file), thing.atom, need.level,
-                       record->tokens ? body_twin(b, record) : NONE,
+    const SkillRecord *skill = skill_at(b->cursor, thing.skill);
+    const FileRecord *file =
+        file_at(b->cursor, file_of_atom_among(b->cursor, skill->files, thing.atom));
+    Showing showing = {file, thing.atom, body_twin(b, record),
                        find_opponent(b, thing, VERB_CONTRADICTS).atom};
-    bool is_long = showing.twin == NONE && need.level == SKILLRT_FULL;
-    /* Trimming and leaving out directives make the text a little shorter than the body. */
-    if (is_long && !(record->flags & ATOM_DIRECTIVES) && record->tokens > 2 &&
+    /* Trimming makes the text a little shorter than the body. */
+    if (showing.twin == NONE && !(record->flags & ATOM_DIRECTIVES) && record->tokens > 2 &&
         !draft_may_fit(&b->draft, record->tokens - 2))
         return NULL;
     if (!place_headings(b, thing, file))
@@ -167,47 +155,42 @@ static Piece *place_atom(Bundler *b, Need need) {
     if (!piece)
         return NULL;
     piece->item.ref = ref_of(thing);
-    piece->item.level = need.level;
     piece->item.contradicts = showing.contradicts;
-    if (is_long)
+    if (showing.twin == NONE)
         body_remember(b, thing.atom);
+    uint32_t sequence = sequence_of(b->cursor, skill, thing.atom);
+    if (sequence != NONE)
+        state_add(b, (Thing){thing.skill, sequence}, STATE_STEPS_BEGUN);
     return piece;
 }
 
 /* The skill is present already, or on its way. */
-static skillrt_reason add_atom(Bundler *b, Need need) {
-    Thing thing = need.thing;
-    unsigned state = state_of(b, thing);
-    if (state & STATE_PRESENT)
-        return SKILLRT_SHOWN;
-    if (!(state & STATE_HAD)) {
-        if (find_opponent(b, thing, VERB_CONFLICTS).skill != NONE)
-            return SKILLRT_CONFLICT;
-        Piece *piece = place_skill_opening(b, thing.skill, NONE) ? place_atom(b, need) : NULL;
+static skillrt_reason add_atom(Bundler *b, Thing thing, uint32_t required_by) {
+    if (!agent_will_have(b, thing)) {
+        skillrt_reason reason = plan_obstacle(b, thing);
+        if (reason != SKILLRT_SHOWN)
+            return reason;
+        Piece *piece = place_skill_opening(b, thing.skill, NONE) ? place_atom(b, thing) : NULL;
         if (!piece)
             return SKILLRT_OVER_BUDGET;
-        piece->item.required_by = need.required_by;
+        piece->item.required_by = required_by;
     }
     state_add(b, thing, STATE_PRESENT);
-    if (atom_at(b->cursor, thing.atom)->flags & ATOM_LINKED)
-        queue_requirements(b, thing);
+    queue_requirements(b, thing);
     return SKILLRT_SHOWN;
 }
 
+/* Of a skill that the agent knows, the opening waits until there is something to put under it. */
 static skillrt_reason add_description(Bundler *b, uint32_t skill, uint32_t required_by) {
-    skillrt_reason reason = search_visibility(b->searcher, skill);
-    if (state_of(b, whole(skill)) & STATE_HAD)
-        return SKILLRT_SHOWN;
-    if (reason != SKILLRT_SHOWN)
+    skillrt_reason reason = plan_obstacle(b, whole(skill));
+    if (reason != SKILLRT_SHOWN || state_has(b, whole(skill), STATE_HAD | STATE_KNOWN))
         return reason;
-    if (find_opponent(b, whole(skill), VERB_CONFLICTS).skill != NONE)
-        return SKILLRT_CONFLICT;
     return place_skill_opening(b, skill, required_by) ? SKILLRT_SHOWN : SKILLRT_OVER_BUDGET;
 }
 
 /* The next binding rule of a skill from `atom` on, or NONE; start with 0. */
 static uint32_t next_binding_rule(Bundler *b, uint32_t skill, uint32_t atom) {
-    Range atoms = file_at(b->cursor, skill_at(b->cursor, skill)->files.first)->atoms;
+    Range atoms = entry_atoms(b->cursor, skill);
     for (atom = MAX(atom, atoms.first); atom < range_end(atoms); atom++)
         if (atom_at(b->cursor, atom)->flags & ATOM_BINDING)
             return atom;
@@ -216,16 +199,15 @@ static uint32_t next_binding_rule(Bundler *b, uint32_t skill, uint32_t atom) {
 
 /* Of two rules of one skill that conflict, the first stands; else the skill could never come. */
 static skillrt_reason add_binding_rule(Bundler *b, Thing rule) {
-    Need need = {rule, NONE, SKILLRT_FULL};
-    skillrt_reason reason = add_atom(b, need);
+    skillrt_reason reason = add_atom(b, rule, NONE);
     if (reason != SKILLRT_CONFLICT || find_opponent(b, rule, VERB_CONFLICTS).skill != rule.skill)
         return reason;
-    plan_omit(b, need, reason, true);
+    require(b, rule, NONE);
     return SKILLRT_SHOWN;
 }
 
 static skillrt_reason add_skill(Bundler *b, uint32_t skill, uint32_t required_by) {
-    if (state_of(b, whole(skill)) & STATE_PRESENT)
+    if (state_has(b, whole(skill), STATE_PRESENT))
         return SKILLRT_SHOWN;
     skillrt_reason reason = add_description(b, skill, required_by);
     for (uint32_t rule = 0;
@@ -238,83 +220,104 @@ static skillrt_reason add_skill(Bundler *b, uint32_t skill, uint32_t required_by
     return reason;
 }
 
-skillrt_reason plan_add(Bundler *b, Need need) {
-    Thing thing = need.thing;
+static skillrt_reason meet(Bundler *b, Requirement what) {
+    Thing thing = what.thing;
     Checkpoint checkpoint = checkpoint_take(b);
     /* A rule needs no other rule beside it; anything else comes only with all of them. */
-    bool is_lone_rule = thing.atom != NONE && (state_of(b, whole(thing.skill)) & STATE_HEADED) &&
+    bool is_lone_rule = thing.atom != NONE && state_has(b, whole(thing.skill), STATE_HEADED) &&
                         (atom_at(b->cursor, thing.atom)->flags & ATOM_BINDING);
     skillrt_reason reason =
-        is_lone_rule ? SKILLRT_SHOWN : add_skill(b, thing.skill, need.required_by);
-    if (reason == SKILLRT_SHOWN && thing.atom != NONE) {
-        /* Having a hidden skill does not open its other files. */
-        if (!(state_of(b, thing) & STATE_HAD))
-            reason = search_visibility(b->searcher, thing.skill);
-        if (reason == SKILLRT_SHOWN)
-            reason = add_atom(b, need);
-    }
+        is_lone_rule ? SKILLRT_SHOWN : add_skill(b, thing.skill, what.required_by);
+    if (reason == SKILLRT_SHOWN && thing.atom != NONE)
+        reason = add_atom(b, thing, what.required_by);
     if (reason != SKILLRT_SHOWN)
         checkpoint_restore(b, checkpoint);
     return reason;
 }
 
-skillrt_reason plan_add_description(Bundler *b, uint32_t skill) {
-    Checkpoint checkpoint = checkpoint_take(b);
-    skillrt_reason reason = add_description(b, skill, NONE);
-    if (reason != SKILLRT_SHOWN) {
-        checkpoint_restore(b, checkpoint);
-        return reason;
-    }
-    for (uint32_t rule = 0; (rule = next_binding_rule(b, skill, rule)) != NONE; rule++)
-        bundler_push(b, &b->needs, &(Need){{skill, rule}, skill, SKILLRT_FULL}, sizeof(Need));
-    queue_requirements(b, whole(skill));
-    return reason;
+skillrt_reason plan_add(Bundler *b, Thing thing) {
+    return meet(b, (Requirement){thing, NONE});
 }
 
-/* What an omitted thing requires is required all the same, unless the agent can never have it. */
-void plan_omit(Bundler *b, Need need, skillrt_reason reason, bool required) {
-    if (required && (state_of(b, need.thing) & STATE_OMITTED))
-        return;
-    skillrt_item item = {ref_of(need.thing), .reason = reason, .required_by = need.required_by,
-                         .contradicts = NONE, .required = required};
-    bundler_push(b, &b->omitted, &item, sizeof item);
-    if (required)
-        state_add(b, need.thing, STATE_OMITTED);
-    if (required && reason == SKILLRT_OVER_BUDGET)
-        queue_requirements(b, need.thing);
-}
-
-static bool take_need(Bundler *b, Need *need) {
-    if (b->needs_met == ITEM_COUNT(Need, b->needs) || !cursor_ok(b->cursor))
+/* The queue grows while it is read. */
+static bool next_requirement(Bundler *b, uint32_t *at, Requirement *what) {
+    if (*at >= ITEM_COUNT(Requirement, b->requirements) || !cursor_ok(b->cursor))
         return false;
-    *need = ITEMS(Need, b->needs)[b->needs_met++];
+    *what = ITEMS(Requirement, b->requirements)[(*at)++];
     return true;
 }
 
-skillrt_reason plan_complete(Bundler *b, Checkpoint checkpoint) {
-    for (Need need; take_need(b, &need);) {
-        skillrt_reason reason = plan_add(b, need);
-        if (reason_hides(reason)) {
-            plan_omit(b, need, reason, true);
-        } else if (reason != SKILLRT_SHOWN) {
-            checkpoint_restore(b, checkpoint);
-            return reason;
-        }
+bool plan_add_closed(Bundler *b, Thing thing) {
+    Checkpoint checkpoint = checkpoint_take(b);
+    bool holds = plan_add(b, thing) == SKILLRT_SHOWN;
+    Requirement what;
+    for (uint32_t at = checkpoint.requirements; holds && next_requirement(b, &at, &what);) {
+        skillrt_reason reason = meet(b, what);
+        holds = reason == SKILLRT_SHOWN || reason_hides(reason);
     }
-    return SKILLRT_SHOWN;
+    if (!holds)
+        checkpoint_restore(b, checkpoint);
+    return holds;
 }
 
-skillrt_reason plan_add_whole(Bundler *b, Need need) {
+void plan_insist(Bundler *b, uint32_t skill) {
+    if (plan_add(b, whole(skill)) == SKILLRT_SHOWN)
+        return;
     Checkpoint checkpoint = checkpoint_take(b);
-    skillrt_reason reason = plan_add(b, need);
-    return reason == SKILLRT_SHOWN ? plan_complete(b, checkpoint) : reason;
+    if (add_description(b, skill, NONE) != SKILLRT_SHOWN) {
+        checkpoint_restore(b, checkpoint);
+        require(b, whole(skill), NONE);
+        return;
+    }
+    for (uint32_t rule = 0; (rule = next_binding_rule(b, skill, rule)) != NONE; rule++)
+        require(b, (Thing){skill, rule}, skill);
+    queue_requirements(b, whole(skill));
 }
 
 void plan_settle(Bundler *b) {
-    for (Need need; take_need(b, &need);) {
-        skillrt_reason reason =
-            state_of(b, need.thing) & STATE_OMITTED ? SKILLRT_SHOWN : plan_add(b, need);
-        if (reason != SKILLRT_SHOWN)
-            plan_omit(b, need, reason, true);
+    Requirement what;
+    for (uint32_t at = 0; next_requirement(b, &at, &what);)
+        meet(b, what);
+}
+
+void plan_omit(Bundler *b, Requirement what, skillrt_reason reason, bool is_required) {
+    skillrt_item item = {ref_of(what.thing), .reason = reason, .required_by = what.required_by,
+                         .contradicts = NONE, .required = is_required};
+    bundler_push(b, &b->omitted, &item, sizeof item);
+    state_add(b, what.thing, STATE_OMITTED);
+}
+
+static skillrt_reason why_absent(Bundler *b, Thing thing) {
+    skillrt_reason reason = plan_obstacle(b, whole(thing.skill));
+    if (reason == SKILLRT_SHOWN)
+        reason = plan_obstacle(b, thing);
+    bool lacks_rules = !state_has(b, whole(thing.skill), STATE_PRESENT | STATE_HEADED);
+    for (uint32_t rule = 0; reason == SKILLRT_SHOWN && lacks_rules &&
+                            (rule = next_binding_rule(b, thing.skill, rule)) != NONE;
+         rule++)
+        reason = plan_obstacle(b, (Thing){thing.skill, rule});
+    return reason == SKILLRT_SHOWN ? SKILLRT_OVER_BUDGET : reason;
+}
+
+/* What an omitted thing requires is required all the same, unless the agent can never have it. */
+void plan_list_omitted(Bundler *b) {
+    Requirement what;
+    for (uint32_t at = 0; next_requirement(b, &at, &what);) {
+        if (state_has(b, what.thing, STATE_PRESENT | STATE_OMITTED))
+            continue;
+        skillrt_reason reason = why_absent(b, what.thing);
+        if (!state_has(b, what.thing, STATE_HAD))
+            plan_omit(b, what, reason, true);
+        if (reason == SKILLRT_OVER_BUDGET)
+            queue_requirements(b, what.thing);
     }
+}
+
+bool has_whole_entry(Bundler *b, uint32_t skill) {
+    Range atoms = entry_atoms(b->cursor, skill);
+    const SkillRecord *record = skill_at(b->cursor, skill);
+    for (Thing thing = {skill, atoms.first}; thing.atom < range_end(atoms); thing.atom++)
+        if (!agent_will_have(b, thing) && says_something(b->cursor, record, thing.atom))
+            return false;
+    return true;
 }

@@ -5,39 +5,47 @@
 #ifndef RUNTIME_BUNDLE_PLAN_H
 #define RUNTIME_BUNDLE_PLAN_H
 
-#include "runtime/bundle/parts.h"
+#include "runtime/bundle/bundler.h"
 
 /* Where pieces go. A skill's pieces are grouped by the skill until they are put in order. */
-#define GROUP_FIRST (NONE - 1)
+#define GROUP_FIRST (NONE - 2)
+#define GROUP_RUNNERS_UP (NONE - 1)
 #define GROUP_LAST NONE
 #define KEY_LIST ((uint64_t)1 << 40) /* after all of a skill's atoms */
 #define KEY_LAST UINT64_MAX
 
-typedef struct {
-    Thing thing;
-    uint32_t required_by; /* a skill, or NONE for what is only wanted */
-    skillrt_level level;
-} Need;
+enum {
+    ROW_FILE,
+    ROW_HEADING,
+    ROW_BODY,
+    ROWS
+};
 
-/* Each returns SKILLRT_SHOWN, or why it has added nothing. */
+static inline uint64_t key_of(uint32_t atom, unsigned row) {
+    return ((uint64_t)atom + 1) * ROWS + row;
+}
 
-/* Adds one thing, and queues what that requires. */
-skillrt_reason plan_add(Bundler *b, Need need);
+/* Adds one thing, and queues what that requires. Returns SKILLRT_SHOWN, or why it added nothing. */
+skillrt_reason plan_add(Bundler *b, Thing thing);
 
-/* Meets all that is queued since the checkpoint, or else goes back to it. What the view hides is
- * omitted, and is no failure. */
-skillrt_reason plan_complete(Bundler *b, Checkpoint checkpoint);
+/* Adds it with all that it requires, or adds nothing. What the view hides is no obstacle. */
+bool plan_add_closed(Bundler *b, Thing thing);
 
-/* Both of the above. */
-skillrt_reason plan_add_whole(Bundler *b, Need need);
+/* Adds a skill that must come. If its binding rules do not fit, they are queued one by one. */
+void plan_insist(Bundler *b, uint32_t skill);
 
-/* Meets what it can of the queue, and omits the rest. */
+/* Adds what it can of all that is required. */
 void plan_settle(Bundler *b);
 
-/* For a skill too large to be present: its description, with its binding rules queued. */
-skillrt_reason plan_add_description(Bundler *b, uint32_t skill);
+/* Lists in b->omitted all that is required and absent. */
+void plan_list_omitted(Bundler *b);
+void plan_omit(Bundler *b, Requirement what, skillrt_reason reason, bool is_required);
 
-void plan_omit(Bundler *b, Need need, skillrt_reason reason, bool required);
+/* Why the thing cannot come whatever the budget, or SKILLRT_SHOWN. */
+skillrt_reason plan_obstacle(Bundler *b, Thing thing);
+
+/* Whether the agent will have all of the skill's SKILL.md. */
+bool has_whole_entry(Bundler *b, uint32_t skill);
 
 /* Lists the id of an atom, or of the file that it opens. NULL if that does not fit. */
 Piece *plan_point_at(Bundler *b, Thing atom, skillrt_ref ref);

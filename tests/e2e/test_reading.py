@@ -51,7 +51,7 @@ def test_a_bundle_reads_as_a_brief(cafe):
         "## references/faults.md\n\n### Sour\n\n#### Channelling\n\n"
         "Channelling shows as a spray from a bottomless basket. "
         "Distribute the grounds with care.\n\n"
-        "To fetch by id:\n- espresso#gaskets\n- espresso:scripts/log.sh (script)\n\n"
+        "To fetch by id:\n- espresso (all of its SKILL.md)\n- espresso:scripts/log.sh (script)\n\n"
     )
 
 
@@ -75,7 +75,7 @@ def test_what_the_agent_has_is_not_sent_again(cafe):
 
 def test_a_query_that_matches_nothing_says_so(cafe):
     result = skillq("bundle", cafe, "zymurgy")
-    assert (result.stdout, result.stderr) == ("", "skillq: no skill matches\n")
+    assert result.stdout == "No skill fits this task.\n"
 
 
 def test_skill_text_cannot_leave_its_xml(cafe):

@@ -62,7 +62,8 @@ enum {
     SHOWN = 1,
     HAD = 2,
     OMITTED = 4,
-    FETCHABLE = 8 /* omitted only for want of room */
+    FETCHABLE = 8, /* omitted only for want of room */
+    KNOWN = 16     /* a skill of which the agent has an atom */
 };
 
 typedef struct {
@@ -83,7 +84,8 @@ static void read_account(Trial *t) {
     bool lacks_something = false;
     for (size_t i = 0; i < brief->skill_count; i++) {
         assert_false(t->skills[brief->skills[i]->ref.index] & SHOWN);
-        t->skills[brief->skills[i]->ref.index] |= SHOWN;
+        if (brief->skills[i]->level == SKILLRT_FULL)
+            t->skills[brief->skills[i]->ref.index] |= SHOWN;
         t->position[brief->skills[i]->ref.index] = i;
     }
     for (size_t i = 0; i < brief->atom_count; i++) {
@@ -170,11 +172,13 @@ static void run_trial(Sandbox *sandbox, Random *random, Trial t, uint64_t size) 
         for (uint32_t i = 0; i < t.library->info.atoms; i++)
             if (library_atom(t.library, i).file == library_skill(t.library, skill).files.first)
                 t.atoms[i] = HAD;
+        t.skills[library_atom(t.library, atom).skill] |= KNOWN;
         t.budget.have = have;
     }
     if (random_below(random, 4) == 0)
         exclude[0] = arena_format(&sandbox->arena, "s%u", random_below(random, SKILLS));
-    skillrt_query query = {sizeof query, .exclude = exclude};
+    skillrt_query query = {sizeof query, .exclude = exclude,
+                           .min_confidence = SKILLRT_ANY_CONFIDENCE};
     query.text = arena_format(&sandbox->arena, "s%u %s %s", random_below(random, SKILLS),
                               RANDOM_ITEM(random, words), RANDOM_ITEM(random, words));
     assert_int_equal(skillrt_bundle(t.library->context, &query, &t.budget, &t.brief), SKILLRT_OK);

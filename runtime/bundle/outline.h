@@ -1,0 +1,23 @@
+/* How a file's atoms fall into sections, and sections into sequences of steps. */
+#ifndef RUNTIME_BUNDLE_OUTLINE_H
+#define RUNTIME_BUNDLE_OUTLINE_H
+
+#include "runtime/artifact/records.h"
+
+/* Those of the skill's SKILL.md. */
+Range entry_atoms(Cursor *cursor, uint32_t skill);
+
+/* The atom that opens this one's section. */
+uint32_t section_of(Cursor *cursor, uint32_t atom);
+
+/* Just past the section that an atom opens, subsections included; past the atom if it opens none.
+ */
+uint32_t section_end(Cursor *cursor, uint32_t atom);
+
+/* False for a heading that only leads in to its subsections. */
+bool says_something(Cursor *cursor, const SkillRecord *skill, uint32_t atom);
+
+/* For an atom within a step: the atom that opens what holds all the steps. Else NONE. */
+uint32_t sequence_of(Cursor *cursor, const SkillRecord *skill, uint32_t atom);
+
+#endif
