@@ -61,6 +61,8 @@ void generate(Compilation *c) {
     PASS(c, "writing the depfile", write_depfile(run, library));
     PASS(c, "selecting skills", select_skills(run, library));
     stop_on_errors(c);
+    if (run->options.encoder)
+        PASS(c, "encoding skills", encode_skills(run, library, artifact));
     PASS(c, "cutting text", cut_text(run, library, artifact));
     PASS(c, "finding boilerplate", mark_boilerplate(run->arena, library));
     PASS(c, "laying out records", emit_records(run, library, artifact));
