@@ -72,7 +72,7 @@ static void explain_refusal(Run *run, const char *folder, int error) {
                  "the repository at %s belongs to another user; if you trust it, run `git "
                  "config --global --add safe.directory %s` ('*' is not enough), or %s",
                  folder, quote_for_shell(run->arena, folder), otherwise);
-    else if (strstr(cause, "objectformat"))
+    else if (strstr(cause, "objectformat") || strstr(cause, "object format")) /* 1.5, 1.9 */
         run_fail(run, EXIT_IO, "libgit2 cannot read the SHA-256 repository at %s; %s", folder,
                  otherwise);
     else if (strstr(cause, "refstorage"))
