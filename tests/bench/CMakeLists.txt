@@ -3,6 +3,10 @@ add_executable(embed_texts embed_texts.c)
 target_link_libraries(embed_texts PRIVATE skillc_compiler)
 set_target_properties(embed_texts PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
+# What fit_confidence.py runs.
+add_executable(print_signs EXCLUDE_FROM_ALL print_signs.c)
+target_link_libraries(print_signs PRIVATE skillc_compiler)
+
 # What scripts/bench runs. These are built on request only, as they need SQLite.
 
 find_path(SKILLC_sqlite3_INCLUDE sqlite3.h)
