@@ -5,7 +5,7 @@
  */
 #include "compiler/passes/embed/passages.h"
 
-typedef ARRAY(Slice) Texts;
+#include "compiler/model/routing.h"
 
 /* These bound the cost of a skill. */
 #define MAX_TEXTS 16 /* of each kind in the frontmatter */
@@ -120,10 +120,14 @@ static void add_body(Arena *arena, PassageList *list, const Skill *skill) {
 
 Passages choose_passages(Arena *arena, const Skill *skill) {
     Passages passages = {0};
-    Texts purposes = {0};
-    PUSH(arena, purposes, skill->description);
-    add_passage(arena, &passages.wanted, make_summary(arena, skill->name, purposes), SUMMARY_WEIGHT);
-    add_texts(arena, &passages.wanted, purposes, MIN_SIZE);
+    Routing routing = skill_routing(arena, skill);
+    add_passage(arena, &passages.wanted, make_summary(arena, skill->name, routing.purposes),
+                SUMMARY_WEIGHT);
+    add_texts(arena, &passages.wanted, routing.purposes, MIN_SIZE);
+    add_texts(arena, &passages.wanted, routing.triggers, MIN_SIZE);
+    add_texts(arena, &passages.wanted, routing.examples, 0);
+    add_texts(arena, &passages.excluded, routing.counterexamples, 0);
+    add_texts(arena, &passages.excluded, routing.exclusions, 0);
     add_body(arena, &passages.wanted, skill);
     return passages;
 }
