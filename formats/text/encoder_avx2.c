@@ -11,8 +11,8 @@
 #define BYTE_BIAS 0
 #include "formats/text/encoder_pass.h"
 
-INLINE Words add_products(Words sums, Words inputs0, Words weights0, Words inputs1,
-                          Words weights1) {
+TARGET static inline Words add_products(Words sums, Words inputs0, Words weights0, Words inputs1,
+                                        Words weights1) {
     __m256i fours = _mm256_add_epi16(_mm256_maddubs_epi16((__m256i)inputs0, (__m256i)weights0),
                                      _mm256_maddubs_epi16((__m256i)inputs1, (__m256i)weights1));
     return sums + (Words)_mm256_madd_epi16(fours, _mm256_set1_epi16(1));
@@ -26,7 +26,11 @@ INLINE Floats smaller(Floats a, Floats b) {
     return _mm256_min_ps(a, b);
 }
 
-TARGET void encoder_pass_avx2(EncoderBatch *batch) {
-    run_pass(batch);
+TARGET static void multiply_bytes(Panel panel) {
+    multiply_panel(panel, add_products);
+}
+
+void encoder_pass_avx2(EncoderBatch *batch) {
+    run_pass(batch, multiply_bytes);
 }
 #endif

@@ -24,6 +24,16 @@ typedef struct {
     float exact[ENCODER_EXACT_INPUTS]; /* the values that were left out */
 } RowScale;
 
+/* A few neighbouring outputs of a Linear, for every token. */
+typedef struct {
+    const uint8_t *bytes;
+    const int8_t *weights;
+    size_t rows, inputs;
+    Rows out; /* takes the sums of the products, as integers */
+} Panel;
+
+typedef void Multiply(Panel panel);
+
 /* The tokens of some texts, one text after another. The pass turns `states` from their word
  * vectors into the output of the last layer. */
 struct EncoderBatch {
@@ -34,6 +44,7 @@ struct EncoderBatch {
     Rows wide;                            /* for the output of `attend` or `expand` */
     uint8_t *bytes;                       /* the input of a Linear */
     RowScale scales[ENCODER_MAX_TOKENS];
+    Multiply *multiply;
 };
 
 /* Each exists only on its own kind of processor. */

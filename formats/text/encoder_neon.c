@@ -11,8 +11,8 @@
 #define BYTE_BIAS 128
 #include "formats/text/encoder_pass.h"
 
-INLINE Words add_products(Words sums, Words inputs0, Words weights0, Words inputs1,
-                          Words weights1) {
+static inline Words add_products(Words sums, Words inputs0, Words weights0, Words inputs1,
+                                 Words weights1) {
     int8x16_t a = (int8x16_t)inputs0, b = (int8x16_t)weights0;
     int8x16_t c = (int8x16_t)inputs1, d = (int8x16_t)weights1;
 #if defined(__ARM_FEATURE_DOTPROD)
@@ -33,7 +33,11 @@ INLINE Floats smaller(Floats a, Floats b) {
     return vminq_f32(a, b);
 }
 
+static void multiply_bytes(Panel panel) {
+    multiply_panel(panel, add_products);
+}
+
 void encoder_pass_neon(EncoderBatch *batch) {
-    run_pass(batch);
+    run_pass(batch, multiply_bytes);
 }
 #endif

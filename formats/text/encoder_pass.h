@@ -16,7 +16,7 @@
  *   LANES                    how many floats fill a register
  *   TILE_ROWS, TILE_VECTORS  the block of a product whose sums stay in registers
  *   BYTE_BIAS                0 if it multiplies unsigned bytes; 128 if signed ones
- * After it, the file defines the functions that are only declared here, and calls run_pass.
+ * After it, the file defines `larger`, `smaller` and an AddProducts, and calls run_pass.
  */
 #ifndef FORMATS_TEXT_ENCODER_PASS_H
 #define FORMATS_TEXT_ENCODER_PASS_H
@@ -26,6 +26,7 @@
 #include <math.h>
 
 #define INLINE TARGET __attribute__((always_inline)) static inline
+#define OUT_OF_LINE TARGET __attribute__((noinline)) static /* keeps the library small */
 #define FOR_UNROLLED(...) _Pragma("GCC unroll 16") for (__VA_ARGS__)
 
 typedef float Floats __attribute__((vector_size(4 * LANES), aligned(4), may_alias));
@@ -33,11 +34,12 @@ typedef int32_t Ints __attribute__((vector_size(4 * LANES), aligned(4), may_alia
 typedef uint32_t Words __attribute__((vector_size(4 * LANES), aligned(4), may_alias));
 
 #define FLOATS_AT(pointer) (*(Floats *)(pointer))
-#define WORDS_AT(pointer) (*(const Words *)(pointer))
+#define WORDS_AT(pointer) (*(Words *)(pointer))
 
 /* Adds to each lane of `sums` eight products: of the four bytes in that lane of each `inputs` with
  * the four weights in that of each `weights`. */
-INLINE Words add_products(Words sums, Words inputs0, Words weights0, Words inputs1, Words weights1);
+typedef Words AddProducts(Words sums, Words inputs0, Words weights0, Words inputs1, Words weights1);
+
 INLINE Floats larger(Floats a, Floats b);
 INLINE Floats smaller(Floats a, Floats b);
 
@@ -79,8 +81,8 @@ typedef union {
 } Strands;
 
 static inline float strands_total(Strands *strands) {
-    FOR_UNROLLED (size_t half = SIMD_LANES / 2; half; half /= 2)
-        FOR_UNROLLED (size_t i = 0; i < half; i++)
+    for (size_t half = SIMD_LANES / 2; half; half /= 2)
+        for (size_t i = 0; i < half; i++)
             strands->lanes[i] += strands->lanes[i + half];
     return strands->lanes[0];
 }
@@ -104,7 +106,7 @@ TARGET static void add_and_normalise(const EncoderHeader *header, Norm norm, flo
                                FLOATS_AT(norm.biases + i);
 }
 
-TARGET static void apply_changes(EncoderBatch *batch, Norm norm) {
+OUT_OF_LINE void apply_changes(EncoderBatch *batch, Norm norm) {
     for (size_t row = 0; row < batch->token_count; row++)
         add_and_normalise(&batch->encoder->header, norm, row_at(batch->states, row),
                           row_at(batch->changes, row));
@@ -121,7 +123,7 @@ INLINE void round_to_bytes(const float *restrict values, size_t count, uint8_t *
         }
     Floats low_lanes = smaller(lows[0], lows[1]), high_lanes = larger(highs[0], highs[1]);
     float low = 0, high = 1e-12F;
-    FOR_UNROLLED (size_t i = 0; i < LANES; i++) {
+    for (size_t i = 0; i < LANES; i++) {
         low = MIN(low, low_lanes[i]);
         high = MAX(high, high_lanes[i]);
     }
@@ -153,36 +155,25 @@ INLINE Words splat_group(const uint8_t *bytes) {
     return group + (Words){0};
 }
 
-/* Turns a row's sums for the outputs from `column` on into floats. */
-INLINE Floats finish_sums(const Linear *linear, const RowScale *scale, size_t column, Words sums) {
-    Ints centred = (Ints)(sums - scale->zero * WORDS_AT(linear->sums + column));
-    Floats out = __builtin_convertvector(centred, Floats) * scale->step;
-    out = out * FLOATS_AT(linear->steps + column) + FLOATS_AT(linear->biases + column);
-    FOR_UNROLLED (size_t i = 0; i < ENCODER_EXACT_INPUTS; i++)
-        out += scale->exact[i] * FLOATS_AT(linear->exact_weights + i * linear->outputs + column);
-    return out;
-}
-
 enum {
     TILE_COLUMNS = TILE_VECTORS * LANES,
     GROUP_BYTES = SIMD_GROUP * SIMD_LANES, /* from an output's weights to its next four */
 };
 
-/* One block of a product: `height` rows from `row`, and TILE_COLUMNS outputs from `column`. */
-INLINE void multiply_tile(const EncoderBatch *batch, const Linear *linear, Rows out, size_t row,
-                          size_t height, size_t column) {
-    size_t inputs = linear->inputs;
-    const uint8_t *bytes = batch->bytes + row * inputs;
-    const int8_t *weights = linear->weights + simd_place(column, 0, inputs);
-    /* The first tiles of these columns fetch the weights of the next, which come from afar. */
-    const int8_t *ahead = weights + (TILE_COLUMNS + MIN(row, 12) * TILE_COLUMNS / 16) * inputs;
+/* The integer sums for `height` rows from `row` on. */
+INLINE void multiply_tile(Panel panel, size_t row, size_t height, AddProducts *add_products) {
+    size_t inputs = panel.inputs;
+    const uint8_t *bytes = panel.bytes + row * inputs;
+    const int8_t *weights = panel.weights;
+    /* The next panel's weights are not in the cache; each of the first tiles fetches a quarter. */
+    const int8_t *ahead = weights + (4 + MIN(row / TILE_ROWS, 3)) * (TILE_COLUMNS / 4) * inputs;
     Words sums[TILE_ROWS][TILE_VECTORS];
     FOR_UNROLLED (size_t r = 0; r < height; r++)
         FOR_UNROLLED (size_t v = 0; v < TILE_VECTORS; v++)
             sums[r][v] = (Words){0};
     for (size_t k = 0; k < inputs; k += ENCODER_WEIGHT_RUN, weights += 2 * GROUP_BYTES) {
-        FOR_UNROLLED (size_t line = 0; line < 2 * TILE_COLUMNS; line += 64)
-            __builtin_prefetch(ahead + k * TILE_COLUMNS / 4 + line, 0, 2);
+        FOR_UNROLLED (size_t line = 0; line < 2 * TILE_COLUMNS; line += CACHE_LINE)
+            __builtin_prefetch(ahead + k * (TILE_COLUMNS / 4) + line, 0, 2);
         FOR_UNROLLED (size_t r = 0; r < height; r++) {
             Words first = splat_group(bytes + r * inputs + k);
             Words second = splat_group(bytes + r * inputs + k + SIMD_GROUP);
@@ -195,31 +186,58 @@ INLINE void multiply_tile(const EncoderBatch *batch, const Linear *linear, Rows 
     }
     FOR_UNROLLED (size_t r = 0; r < height; r++)
         FOR_UNROLLED (size_t v = 0; v < TILE_VECTORS; v++)
-            FLOATS_AT(row_at(out, row + r) + column + v * LANES) =
-                finish_sums(linear, &batch->scales[row + r], column + v * LANES, sums[r][v]);
+            WORDS_AT(row_at(panel.out, row + r) + v * LANES) = sums[r][v];
 }
 
-/* Applies `linear` to the rows that take_input made. */
-TARGET static void multiply(const EncoderBatch *batch, Linear linear, Rows out) {
-    for (size_t column = 0; column < linear.outputs; column += TILE_COLUMNS) {
-        size_t row = 0;
-        for (; row + TILE_ROWS <= batch->token_count; row += TILE_ROWS)
-            multiply_tile(batch, &linear, out, row, TILE_ROWS, column);
-        for (; row < batch->token_count; row++)
-            multiply_tile(batch, &linear, out, row, 1, column);
+INLINE void multiply_panel(Panel panel, AddProducts *add_products) {
+    size_t row = 0;
+    for (; row + TILE_ROWS <= panel.rows; row += TILE_ROWS)
+        multiply_tile(panel, row, TILE_ROWS, add_products);
+    for (; row < panel.rows; row++)
+        multiply_tile(panel, row, 1, add_products);
+}
+
+/* Turns the integer sums of LANES outputs into floats, where they lie. */
+INLINE void finish_sums(const EncoderBatch *batch, const Linear *linear, Rows out, size_t column) {
+    Words weight_sums = WORDS_AT(linear->sums + column);
+    Floats steps = FLOATS_AT(linear->steps + column), biases = FLOATS_AT(linear->biases + column);
+    Floats exact_weights[ENCODER_EXACT_INPUTS];
+    FOR_UNROLLED (size_t i = 0; i < ENCODER_EXACT_INPUTS; i++)
+        exact_weights[i] = FLOATS_AT(linear->exact_weights + i * linear->outputs + column);
+    for (size_t row = 0, rows = batch->token_count; row < rows; row++) {
+        const RowScale *scale = &batch->scales[row];
+        float *place = row_at(out, row) + column;
+        Ints sums = (Ints)(WORDS_AT(place) - scale->zero * weight_sums);
+        Floats values = __builtin_convertvector(sums, Floats) * scale->step * steps + biases;
+        FOR_UNROLLED (size_t i = 0; i < ENCODER_EXACT_INPUTS; i++)
+            values += scale->exact[i] * exact_weights[i];
+        FLOATS_AT(place) = values;
     }
 }
 
-TARGET static void transform(EncoderBatch *batch, const Linear *linear, Rows in, Rows out) {
+/* Applies `linear` to the rows that take_input made. */
+TARGET static void multiply(const EncoderBatch *batch, const Linear *linear, Rows out) {
+    for (size_t column = 0; column < linear->outputs; column += TILE_COLUMNS) {
+        batch->multiply((Panel){batch->bytes,
+                                linear->weights + simd_place(column, 0, linear->inputs),
+                                batch->token_count,
+                                linear->inputs,
+                                {out.values + column, out.stride}});
+        for (size_t i = 0; i < TILE_COLUMNS; i += LANES)
+            finish_sums(batch, linear, out, column + i);
+    }
+}
+
+OUT_OF_LINE void transform(EncoderBatch *batch, const Linear *linear, Rows in, Rows out) {
     for (size_t row = 0; row < batch->token_count; row++)
         take_input(batch, linear, row_at(in, row), row);
-    multiply(batch, *linear, out);
+    multiply(batch, linear, out);
 }
 
 /* Row r of `out` becomes the sum, over k below `count`, of factors[r * by_row + k * by_term] times
  * row k of `terms`; for ATTENTION_ROWS rows of one vector. */
-INLINE void combine(Rows out, const float *factors, size_t by_row, size_t by_term, Rows terms,
-                    size_t count) {
+OUT_OF_LINE void combine(Rows out, const float *factors, size_t by_row, size_t by_term, Rows terms,
+                         size_t count) {
     Floats sums[ATTENTION_ROWS];
     FOR_UNROLLED (size_t r = 0; r < ATTENTION_ROWS; r++)
         sums[r] = splat(0);
@@ -243,8 +261,7 @@ INLINE void softmax(Floats *scores, size_t count, float scale) {
 }
 
 /* One head of one text. The lanes hold tokens that ask, so no sum or maximum crosses lanes. Rows
- * past the text's end are read and written too: they are spare, or the next text overwrites them.
- */
+ * past the text's end are used too: they are spare, or the next text overwrites them. */
 TARGET static void attend_head(const EncoderHeader *header, Rows in, size_t length, Rows out) {
     size_t size = header->width / header->head_count;
     const float *keys = in.values + header->width;
@@ -254,8 +271,9 @@ TARGET static void attend_head(const EncoderHeader *header, Rows in, size_t leng
         size_t askers = MIN(length - first, LANES);
         memset(queries, 0, size * sizeof *queries);
         for (size_t lane = 0; lane < askers; lane++)
-            FOR_UNROLLED (size_t d = 0; d < size; d++)
-                queries[d][lane] = row_at(in, first + lane)[d];
+            for (size_t d = 0; d < size; d += SIMD_GROUP)
+                FOR_UNROLLED (size_t i = d; i < d + SIMD_GROUP; i++)
+                    queries[i][lane] = row_at(in, first + lane)[i];
         for (size_t key = 0; key < length; key += ATTENTION_ROWS)
             combine((Rows){(float *)&scores[key], LANES}, keys + key * in.stride, in.stride, 1,
                     (Rows){(float *)queries, LANES}, size);
@@ -287,11 +305,12 @@ TARGET static void feed_forward(EncoderBatch *batch, const EncoderLayer *layer) 
             FLOATS_AT(values + i) = gelu(FLOATS_AT(values + i));
         take_input(batch, &layer->contract, values, row);
     }
-    multiply(batch, layer->contract, batch->changes);
+    multiply(batch, &layer->contract, batch->changes);
     apply_changes(batch, layer->after_feeding);
 }
 
-INLINE void run_pass(EncoderBatch *batch) {
+OUT_OF_LINE void run_pass(EncoderBatch *batch, Multiply *kernel) {
+    batch->multiply = kernel;
     const Encoder *encoder = batch->encoder;
     for (size_t text = 0, row = 0; text < batch->text_count; text++)
         for (size_t place = 0; place < batch->lengths[text]; place++)
