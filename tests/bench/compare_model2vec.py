@@ -1,9 +1,9 @@
 """Compares skillc's tokens and vectors with those of the model2vec package.
 
-    compare_model2vec.py MODEL_FOLDER GLOB...
+    compare_model2vec.py PROGRAM MODEL_FOLDER GLOB...
 
 Takes lines, paragraphs and whole texts from the files: text, gettext catalogues or gzipped text.
-Fails if any cosine is below 0.99. Needs cc, pkg-config, and model2vec and scipy from PyPI.
+Fails if any cosine is below 0.99. PROGRAM is the build's embed_texts. Needs model2vec and scipy.
 """
 
 import argparse
@@ -12,35 +12,19 @@ import json
 import random
 import subprocess
 import sys
-import tempfile
 from pathlib import Path
 
 import numpy as np
-from calibrate_tokens import ROOT, read_text
+from calibrate_tokens import read_text
 from model2vec import StaticModel
 
-SOURCES = [
-    "tests/bench/embed_texts.c",
-    "compiler/embed/*.c",
-    "compiler/support/arena.c",
-    *(f"formats/{name}.c" for name in ("buffer", "hash", "utf8", "wordpiece")),
-]
 FILES_PER_GLOB = 300
 
 
-def our_encodings(model, texts):
-    sources = [path for pattern in SOURCES for path in ROOT.glob(pattern)]
-    flags = subprocess.check_output(
-        ["pkg-config", "--cflags", "--libs", "jansson", "libutf8proc"], text=True
+def our_encodings(program, model, texts):
+    output = subprocess.check_output(
+        [program, "static", model], input="".join(t + "\0" for t in texts).encode()
     )
-    with tempfile.TemporaryDirectory() as folder:
-        program = f"{folder}/embed_texts"
-        subprocess.run(
-            ["cc", "-O2", f"-I{ROOT}", *sources, *flags.split(), "-lm", "-o", program], check=True
-        )
-        output = subprocess.check_output(
-            [program, model], input="".join(t + "\0" for t in texts).encode()
-        )
     return [json.loads(line) for line in output.splitlines()]
 
 
@@ -62,13 +46,14 @@ def main():
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
+    parser.add_argument("program")
     parser.add_argument("model")
     parser.add_argument("globs", nargs="+")
     options = parser.parse_args()
     rng = random.Random(0)
     texts = sorted({text for pattern in options.globs for text in sample_texts(pattern, rng)})
     package = StaticModel.from_pretrained(options.model)
-    ours = our_encodings(options.model, texts)
+    ours = our_encodings(options.program, options.model, texts)
     vectors = package.encode(texts).astype(float)
     cosines = [cosine(np.array(o["vector"]), v) for o, v in zip(ours, vectors, strict=True)]
     ids, starts = package.rust_tokenizer.tokenize(texts, max_length=package.max_length)
