@@ -5,30 +5,15 @@
  * reader has to walk it with bounds checks; and having done so it knows all that LMDB could tell
  * it. So the runtime does not link LMDB at all.
  */
+#include "formats/artifact/lmdb_layout.h"
 #include "formats/base/hash.h"
 #include "runtime/artifact/library.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 
-#define LMDB_MAGIC "\xDE\xC0\xEF\xBE"
-#define LMDB_PAGE_SIZE_OFFSET 40 /* in the first meta page */
-#define LMDB_OVERFLOW_NODE 1
-#define LEAF_PAGE 2
 #define MIN_PAGE_SIZE 512U
 #define MAX_PAGE_SIZE 65536U
-
-typedef struct {
-    uint64_t number;
-    uint16_t unused, flags;
-    uint16_t lower, upper; /* node offsets follow the header, up to `lower` */
-} PageHeader;
-
-/* Followed by the key, and then the number of the value's first page. */
-typedef struct {
-    uint32_t value_size;
-    uint16_t flags, key_size;
-} NodeHeader;
 
 skillrt_status open_failure(skillrt_error *error, skillrt_status status, const char *format, ...) {
     if (error) {
@@ -53,8 +38,8 @@ static skillrt_status explain_missing_trailer(Slice bytes, skillrt_error *error)
     if (!slice_starts_with(slice_from(bytes, sizeof(PageHeader)), SLICE(LMDB_MAGIC)))
         return open_failure(error, SKILLRT_NOT_ARTIFACT, "it is not a skillc artifact");
     uint32_t page_size = 0;
-    if (bytes.size >= LMDB_PAGE_SIZE_OFFSET + sizeof page_size)
-        memcpy(&page_size, bytes.data + LMDB_PAGE_SIZE_OFFSET, sizeof page_size);
+    if (bytes.size >= sizeof(MetaPage))
+        memcpy(&page_size, bytes.data + offsetof(MetaPage, free.page_size), sizeof page_size);
     Slice tree = slice_range(bytes, 0, (size_t)MIN(page_size, MAX_PAGE_SIZE) * TREE_PAGES);
     bool whole_pages = page_size && bytes.size % page_size == 0 && bytes.size > page_size;
     if (!whole_pages || slice_contains(tree, slice_of(known_sections[SECTION_BLOCK_HASHES].key)))
