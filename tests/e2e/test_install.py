@@ -89,7 +89,7 @@ def test_a_library_exports_its_header_and_nothing_else(prefix, name, table):
 
 
 def test_the_shared_library_is_small(prefix):
-    assert (library_folder(prefix) / "libskillrt.so").stat().st_size < 256 * 1024
+    assert (library_folder(prefix) / "libskillrt.so").stat().st_size < 250_000
 
 
 def test_skillq_loads_only_the_c_library():
