@@ -99,7 +99,7 @@ enum {
 };
 
 /* Values of min_confidence. Left at 0, it is the first for a bundle and the second for a search. */
-#define SKILLRT_DEFAULT_CONFIDENCE 0.0
+#define SKILLRT_DEFAULT_CONFIDENCE 0.2
 #define SKILLRT_ANY_CONFIDENCE (-1.0)
 
 /* Each list of strings ends with NULL, or is NULL. */
