@@ -3,6 +3,8 @@
 #include "compiler/tools/diff/diff.h"
 #include "runtime/host/escape.h"
 
+#include <stdio.h>
+
 static const Option options[] = {
     {"--format", NULL, "text|markdown|json", "how to print the changes (default: text)"},
     {"--json", NULL, NULL, "the same as --format json"},
@@ -30,9 +32,10 @@ static void print(const Arguments *arguments, const Diff *diff) {
         return;
     }
     Buffer out = arena_buffer(arena);
-    add_diff_text(arena, &out, diff,
-                  (DiffStyle){option_is(arguments, "--format", "markdown"),
-                              option_given(arguments, "--atoms") || fails_on(arguments, "lost-id")});
+    add_diff_text(
+        arena, &out, diff,
+        (DiffStyle){option_is(arguments, "--format", "markdown"),
+                    option_given(arguments, "--atoms") || fails_on(arguments, "lost-id")});
     print_text(buffer_slice(&out));
 }
 
@@ -67,6 +70,7 @@ static ExitStatus compare(const Arguments *arguments, Reader *old, Reader *new) 
     if (status != EXIT_OK)
         return status;
     print(arguments, &diff);
+    (void)fflush(stdout); /* in a log, the verdict should come last */
     return apply_gates(arguments, &diff);
 }
 
@@ -86,11 +90,12 @@ const Command diff_command = {
     .name = "diff",
     .operands = "OLD NEW",
     .summary = "show what changed from one artifact to another",
-    .details = "Gives a line for each skill that differs, and then its changed frontmatter, its new "
-               "capabilities, and its files and edges.\n"
-               "A change is breaking if a skill, a file or an id that the author wrote is gone. A "
-               "capability is a program, package, host, variable or tool. lost-id also counts the "
-               "ids that come from headings.",
+    .details =
+        "Gives a line for each skill that differs, and then its changed frontmatter, its new "
+        "capabilities, and its files and edges.\n"
+        "A change is breaking if a skill, a file or an id that the author wrote is gone. A "
+        "capability is a program, package, host, variable or tool. lost-id also counts the "
+        "ids that come from headings.",
     .min_operands = 2,
     .max_operands = 2,
     .options = {options},

@@ -1,5 +1,6 @@
 /* skillc extract and skillc install */
 #include "compiler/commands/common.h"
+#include "compiler/commands/outputs.h"
 #include "compiler/tools/install/extract.h"
 #include "compiler/tools/install/install.h"
 #include "runtime/host/extract.h"
@@ -20,6 +21,13 @@ static const Option install_options[] = {
     {"--record", NULL, "NAME", "keep this install apart from others in the same DIR"},
     {0},
 };
+
+static bool has_folder(const Arguments *arguments) {
+    const char *folder = arguments->operands[1];
+    if (!*folder)
+        usage_error(arguments, "DIR is empty");
+    return *folder && may_write_path(arguments, "DIR", folder, OUTPUT_FOLDER);
+}
 
 static const bool *choose(Reader *reader) {
     const Arguments *arguments = reader->arguments;
@@ -51,8 +59,8 @@ static void print_summary(const Reader *reader, const bool *chosen, uint32_t wri
 
 static ExitStatus run_extract(const Arguments *arguments) {
     Extraction e = {arguments->operands[1], .force = option_given(arguments, "--force")};
-    if (!*e.folder)
-        return usage_error(arguments, "DIR is empty");
+    if (!has_folder(arguments))
+        return EXIT_USAGE;
     Reader reader;
     if (reader_open(&reader, arguments, arguments->operands[0], SKILLRT_OPEN_VERIFY))
         e.chosen = choose(&reader);
@@ -67,8 +75,8 @@ static ExitStatus run_install(const Arguments *arguments) {
     Installation i = {arguments->operands[1],
                       name ? arena_format(arena, RECORD_NAME "-%s", name) : RECORD_NAME,
                       .force = option_given(arguments, "--force")};
-    if (!*i.folder)
-        return usage_error(arguments, "DIR is empty");
+    if (!has_folder(arguments))
+        return EXIT_USAGE;
     if (name && (!*name || strchr(name, '/')))
         return usage_error(arguments, "--record takes a name, without a slash");
     Reader reader;

@@ -1,5 +1,6 @@
 /* skillc import */
 #include "compiler/commands/common.h"
+#include "compiler/commands/outputs.h"
 #include "compiler/tools/import/import.h"
 
 #include <stdio.h>
@@ -29,6 +30,8 @@ static ExitStatus run(const Arguments *arguments) {
                            arguments->operands[0]);
     if (!folder || !*folder)
         return usage_error(arguments, "import needs -o DIR");
+    if (!may_write(arguments, "--output", OUTPUT_FOLDER))
+        return EXIT_USAGE;
     Import import = {.arguments = arguments,
                      .arena = command_arena(arguments),
                      .path = arguments->operands[1],

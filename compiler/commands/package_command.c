@@ -1,5 +1,6 @@
 /* skillc package */
 #include "compiler/commands/common.h"
+#include "compiler/commands/outputs.h"
 #include "compiler/driver/driver.h"
 #include "compiler/tools/import/batch.h"
 #include "compiler/tools/package/package.h"
@@ -44,6 +45,8 @@ static ExitStatus run(const Arguments *arguments) {
     if (!folder || !*folder)
         return usage_error(arguments, "package needs -o DIR");
 
+    if (!may_write(arguments, "--output", OUTPUT_FOLDER))
+        return EXIT_USAGE;
     Packaging packaging = {folder, .brings_in = option_given(arguments, "--bring-in")};
     Compilation *c = compilation_new(command_arena(arguments), &options);
     analyse(c);

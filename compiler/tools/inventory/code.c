@@ -167,7 +167,8 @@ static void read_python_import(const Source *source, Slice line) {
 }
 
 static void read_javascript_import(const Source *source, Slice line) {
-    if (!skip(&line, "import ") && !begins(line, "export ") && !begins(line, "}"))
+    if (!skip(&line, "import ") && !begins(line, "export ") &&
+        !slice_contains(line, SLICE("} from ")))
         return;
     size_t from = slice_find(line, SLICE("from "));
     line = slice_from(line, from < line.size ? from + 5 : 0);

@@ -5,9 +5,10 @@
 #define OPENING_WORDS "if then elif else do while until ! { time exec builtin eval $"
 #define BUILT_INS                                                                                  \
     "echo printf cd pushd popd set unset shift exit return break continue test true false fi "     \
-    "done esac case source alias trap wait type ulimit umask shopt let getopts jobs fg bg disown " \
-    "history end deactivate write-host write-output write-error write-warning write-verbose"
-#define DEFINING_WORDS "for select read readarray mapfile local declare typeset readonly function"
+    "done esac case source alias trap wait type ulimit umask shopt let hash jobs fg bg disown "    \
+    "compgen history end deactivate write-host write-output write-error write-warning "            \
+    "write-verbose"
+#define DEFINING_WORDS "for select read readarray mapfile local declare typeset readonly getopts"
 #define ENGLISH_WORDS "the a an and or of to is are with that this your you in on for it be should"
 
 /* These show a line to be a command where no label says that it is one. */
@@ -69,12 +70,6 @@ static Words words_from(Words words, uint32_t first) {
     return (Words){first ? words.items + first : words.items, words.count - first, 0};
 }
 
-/* The variable of NAME=VALUE, or nothing. */
-static Slice assigned_name(Slice word) {
-    Slice name = leading(word, "_"), rest = slice_from(word, name.size);
-    return begins(rest, "=") || begins(rest, "+=") ? name : SLICE("");
-}
-
 /* X=${X:-default} takes X from the environment; any other assignment makes X the script's own. */
 static void note_assignment(Scanner *scanner, Slice word, bool is_exported) {
     Slice name = leading(word, "_"), value = unquoted(slice_from(word, name.size + 1));
@@ -105,13 +100,22 @@ static bool is_sentence(Words words) {
            (words.count > 1 && slice_is_any(words.items[1], "= == :"));
 }
 
+/* A path that stands alone is more often a file that the text is about. */
+static bool is_path_of_program(Slice path) {
+    return slice_find_byte(path, '/') == path.size || begins(path, "./") ||
+           slice_contains(path, SLICE("bin/")) || language_named(path_extension(path));
+}
+
 /* As it is listed: without a variable that holds its folder. Empty if it is no program. */
-static Slice program_name(Slice word) {
-    if (word.size && is_one_of(word.data[0], "${<"))
+static Slice program_name(Words words) {
+    Slice word = words.count ? words.items[0] : SLICE("");
+    if (word.size && is_one_of(word.data[0], "${<\"")) {
         word = slice_from(word, slice_find_byte(word, '/') + 1);
-    skip(&word, "./");
-    bool is_slash_command = begins(word, "/") && path_folder(word).size == 0;
-    bool is_name = word.size && leading(word, "._-+/~\\").size == word.size && !is_slash_command &&
+    } else if (!is_path_of_program(word) && (words.count == 1 || !path_folder(word).size)) {
+        return SLICE("");
+    }
+    (void)(skip(&word, "./") || skip(&word, "\\"));
+    bool is_name = word.size && leading(word, "._-+/~\\").size == word.size &&
                    !is_one_of(word.data[0], "-+") && leading(path_name(word), "_").size &&
                    !is_one_of(word.data[word.size - 1], "./") &&
                    (!ascii_is_digit(word.data[0]) || ascii_is_letter(word.data[word.size - 1])) &&
@@ -186,36 +190,51 @@ static Words note_arguments(Scanner *scanner, Slice program, Words words) {
     return (Words){0};
 }
 
+/* With a capital it opens a sentence. */
+static bool is_keyword(Slice word, const char *keywords) {
+    return slice_is_any(word, keywords) && !ascii_is_upper(word.data[0]);
+}
+
+static bool is_assignment(Slice word) {
+    Slice name = leading(word, "_"), rest = slice_from(word, name.size);
+    return name.size && (begins(rest, "=") || begins(rest, "+="));
+}
+
 /* Passes over keywords and assignments, to the word that names a program. */
 static Words skip_to_program(Scanner *scanner, Words words) {
-    while (words.count && slice_is_any(words.items[0], OPENING_WORDS))
-        words = words_from(words, 1);
-    bool exports = words.count && slice_is(words.items[0], "export");
-    if (exports || (words.count && slice_is_any(words.items[0], DEFINING_WORDS))) {
-        for (uint32_t i = 1; i < words.count && !slice_is(words.items[i], "in"); i++)
-            note_assignment(scanner, words.items[i], exports);
-        return (Words){0};
+    if (words.count > 1 && slice_is(words.items[0], "function")) {
+        define_function(scanner, words.items[1]);
+        words = words_from(words, 2);
     }
     uint32_t count = 0;
-    while (count < words.count && assigned_name(words.items[count]).size)
+    while (count < words.count &&
+           (is_assignment(words.items[count]) || is_keyword(words.items[count], OPENING_WORDS)))
         count++;
     for (uint32_t i = 0; i < count; i++)
-        note_assignment(scanner, words.items[i], count < words.count);
-    return words_from(words, count);
+        if (is_assignment(words.items[i]))
+            note_assignment(scanner, words.items[i], count < words.count);
+    words = words_from(words, count);
+    bool exports = words.count && slice_is(words.items[0], "export");
+    if (!exports && !(words.count && is_keyword(words.items[0], DEFINING_WORDS)))
+        return words;
+    for (uint32_t i = 1; i < words.count && !slice_is(words.items[i], "in"); i++)
+        note_assignment(scanner, words.items[i], exports);
+    return (Words){0};
 }
 
 Slice note_command(Scanner *scanner, Words words) {
     Slice program = {0};
     if (words.count && !slice_is_any(words.items[0], "echo printf write-host"))
         FOR_EACH (const Slice, word, words)
-            note_urls(scanner, *word);
+            if (slice_find_byte(*word, '\n') == word->size) /* else it is a message */
+                note_urls(scanner, *word);
     for (unsigned wrappers = 0; wrappers < 8; wrappers++) {
         words = skip_to_program(scanner, words);
-        Slice name = words.count ? program_name(words.items[0]) : SLICE("");
+        Slice name = program_name(words);
         if (!name.size || slice_is_any(name, BUILT_INS) || is_sentence(words))
             break;
         if (!slice_is(name, "command"))
-            note_unless_local(scanner, CAPABILITY_PROGRAM, name);
+            note(scanner, CAPABILITY_PROGRAM, name);
         program = path_name(name);
         words = note_arguments(scanner, program, words_from(words, 1));
     }

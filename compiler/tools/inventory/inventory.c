@@ -15,14 +15,13 @@ const CapabilityNames capability_names[CAPABILITY_COUNT] = {
 
 Language language_named(Slice name) {
     static const char *const names[] = {
-        [LANGUAGE_SHELL] = "bash sh shell zsh ksh dash fish console terminal shell-session "
-                           "shellscript shellsession cli",
+        [LANGUAGE_SHELL] = "bash sh shell zsh ksh dash fish console terminal shell-session",
         [LANGUAGE_POWERSHELL] = "powershell pwsh ps1 psm1 bat batch cmd",
         [LANGUAGE_PYTHON] = "python python2 python3 py ipython",
         [LANGUAGE_JAVASCRIPT] = "javascript js jsx mjs cjs typescript ts tsx mts node deno bun",
         [LANGUAGE_R] = "r rscript",
-        [LANGUAGE_OTHER_CODE] = "ruby rb perl pl php go rust rs java kotlin kt scala groovy swift "
-                                "csharp cs c cpp lua julia jl dart elixir matlab http",
+        [LANGUAGE_OTHER_CODE] = ("ruby rb perl pl php go rust rs java kotlin kt scala groovy swift "
+                                 "csharp cs c cpp lua julia jl dart elixir matlab http"),
         [LANGUAGE_DOCKERFILE] = "dockerfile docker containerfile",
         [LANGUAGE_MAKEFILE] = "makefile make mk",
         [LANGUAGE_SETTINGS] = "json jsonc json5 yaml yml toml",
@@ -36,8 +35,10 @@ Language language_named(Slice name) {
 }
 
 void scan(Scanner *scanner, Language language, Slice code) {
-    if (language == LANGUAGE_NONE || scanner->depth == MAX_DEPTH)
+    if (language == LANGUAGE_NONE || scanner->depth == MAX_DEPTH ||
+        (scanner->depth && scanner->scanned > MAX_DEPTH * scanner->text.size))
         return;
+    scanner->scanned += code.size;
     scanner->depth++;
     if (language <= LANGUAGE_POWERSHELL)
         scan_shell(scanner, language, code);
@@ -67,12 +68,16 @@ void note(Scanner *scanner, CapabilityKind kind, Slice name) {
     add_sighting(scanner, (Sighting){.kind = kind, .name = name});
 }
 
-void note_unless_local(Scanner *scanner, CapabilityKind kind, Slice name) {
-    add_sighting(scanner, (Sighting){kind, name, .may_be_local = true});
+void note_expansion(Scanner *scanner, Slice variable) {
+    add_sighting(scanner, (Sighting){CAPABILITY_VARIABLE, variable, .may_be_local = true});
 }
 
-void define_local(Scanner *scanner, Slice name) {
-    *map_at(scanner->arena, &scanner->locals, name) = 0;
+void define_local(Scanner *scanner, Slice variable) {
+    *map_at(scanner->arena, &scanner->locals, variable) = 0;
+}
+
+void define_function(Scanner *scanner, Slice name) {
+    PUSH(scanner->arena, scanner->functions, name);
 }
 
 /* A host has no letter case; registries also take _ for -. */
@@ -209,10 +214,21 @@ static Map own_modules(Arena *arena, Reader *reader, skillrt_range files) {
     return modules;
 }
 
+/* One script may source another, so a function may be called before its file is read. */
+static void drop_functions(Arena *arena, Inventory *inventory, const Map *functions) {
+    uint32_t kept = 0;
+    FOR_EACH (const Capability, program, inventory->of[CAPABILITY_PROGRAM])
+        if (map_get(functions, program->name) == NONE)
+            inventory->of[CAPABILITY_PROGRAM].items[kept++] = *program;
+        else
+            *map_at(arena, &inventory->keys[CAPABILITY_PROGRAM], program->name) = NONE;
+    inventory->of[CAPABILITY_PROGRAM].count = kept;
+}
+
 Inventory take_inventory(Arena *arena, Reader *reader, uint32_t skill) {
     Inventory inventory = {0};
     skillrt_range files = reader_skill(reader, skill).files;
-    Map modules = own_modules(arena, reader, files);
+    Map modules = own_modules(arena, reader, files), functions = {0};
     Arena scratch = {.escape = arena->escape};
     for (uint32_t i = 0; i < files.count && reader_ok(reader); i++) {
         skillrt_file file = reader_file(reader, files.first + i);
@@ -223,10 +239,13 @@ Inventory take_inventory(Arena *arena, Reader *reader, uint32_t skill) {
         Scanner scanner = {.arena = &scratch, .inventory = &inventory, .modules = &modules};
         scan_file(&scanner, &file, bytes, declared);
         keep_sightings(arena, &scanner, file.path, &inventory);
+        FOR_EACH (const Slice, name, scanner.functions)
+            *map_at(arena, &functions, slice_of(arena_string(arena, *name))) = 0;
         json_decref(declared);
         arena_reset(&scratch);
     }
     arena_free(&scratch);
+    drop_functions(arena, &inventory, &functions);
     return inventory;
 }
 

@@ -39,8 +39,10 @@ typedef struct {
     Slice text;
     size_t anchor; /* a name that is not a part of the text is looked for from here */
     ARRAY(Sighting) sightings;
-    Map locals; /* the shell variables and functions that the file defines */
+    Map locals; /* the shell variables that the file defines */
+    ARRAY(Slice) functions;
     unsigned depth;
+    size_t scanned; /* bytes, counting again those that are read in a second language */
 } Scanner;
 
 typedef struct {
@@ -52,8 +54,9 @@ typedef struct {
 Language language_named(Slice name); /* a fence's label, a file's extension or an interpreter */
 void scan(Scanner *scanner, Language language, Slice code);
 void note(Scanner *scanner, CapabilityKind kind, Slice name);
-void note_unless_local(Scanner *scanner, CapabilityKind kind, Slice name);
-void define_local(Scanner *scanner, Slice name);
+void note_expansion(Scanner *scanner, Slice variable); /* unless the file turns out to define it */
+void define_local(Scanner *scanner, Slice variable);
+void define_function(Scanner *scanner, Slice name); /* then it is no program, in any file */
 
 /* names.c: each passes over what is not such a name. */
 void note_package(Scanner *scanner, Slice requirement); /* drops a version */

@@ -128,6 +128,10 @@ void scan_settings(Scanner *scanner, Slice code) {
             scan(scanner, LANGUAGE_SHELL, take_block(&rest, (size_t)(key.data - whole.data)));
         } else if (slice_is_any(key, "run command")) {
             scan(scanner, LANGUAGE_SHELL, program = unquoted(value));
+        } else if (slice_is_any(key, "image uses") && !begins(value, "\"")) {
+            note_package(scanner, value);
+        } else if (has_servers && is_variable_name(key)) {
+            note_variable(scanner, key);
         } else if (has_servers && slice_is(key, "url")) {
             note_urls(scanner, value);
         }

@@ -5,6 +5,7 @@
  * and `for` are only words for commands.c to pass over. Manuals are not always valid shell. So a
  * quote that never closes is a letter, and <file> or [a|b] is one word.
  */
+#include "compiler/support/path.h"
 #include "compiler/tools/inventory/scanner.h"
 
 #define MAX_NESTING 32
@@ -59,7 +60,7 @@ static void read_expansion(Shell *shell) {
     } else if (!shell->is_powershell) {
         Slice name = leading(slice_from(shell->rest, begins(shell->rest, "{")), "_");
         if (is_variable_name(name))
-            note_unless_local(shell->scanner, CAPABILITY_VARIABLE, name);
+            note_expansion(shell->scanner, name);
     }
 }
 
@@ -178,7 +179,8 @@ static void read_parenthesis(Shell *shell, Words *words) {
     if (begins(shell->rest, "((")) {
         advance(shell, MAX(size_through(shell, "))", false), 1));
     } else if (words->count && accept(shell, "()")) {
-        define_local(shell->scanner, LAST(*words));
+        define_function(shell->scanner, LAST(*words));
+        words->count = 0;
     } else if (is_call) { /* of some other language */
         words->count = 0;
         advance(shell, slice_find_byte(shell->rest, '\n'));
@@ -264,6 +266,10 @@ static void read_some_lines(Shell shell, bool needs_prompt) {
             read_expanding_text(&shell, value);
         if (shell.is_powershell && begins(value, "$") && slice_take(&value, '=').size)
             shell.rest = slice_trim_start(value);
+        Slice version = slice_from(value, leading(value, "._-[]").size);
+        if (!needs_prompt && (skip(&version, "==") || skip(&version, ">=")) &&
+            path_extension(leading(version, ".")).size)
+            note_package(shell.scanner, value); /* a line of a requirements file */
         if (skip(&shell.rest, "$ ") ||
             (!needs_prompt && looks_like_command(shell.scanner, shell.rest)))
             read_commands(&shell, 0);

@@ -42,6 +42,11 @@ static void add_words(Search *search, Slice text) {
 static void add_link(Search *search, const Mark *mark) {
     const File *file = search->file;
     LinkTarget target = resolve_link(search->tree, search->arena, file, mark);
+    if (target.is_local && !target.entry && !target.has_placeholder) {
+        /* An agent also looks from the skill's folder. */
+        LinkTarget other = resolve_path(search->tree, search->arena, file, target.written);
+        target = other.entry ? other : target;
+    }
     if (target.is_local && target.written.size)
         add(search,
             (WrittenPath){{file, mark->start, mark->end}, .target = target, .is_link = true},
