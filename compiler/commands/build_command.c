@@ -8,7 +8,6 @@
 
 #include "compiler/commands/outputs.h"
 #include "compiler/report/report.h"
-#include "compiler/tools/edit/subject.h"
 #include <inttypes.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -20,7 +19,7 @@ static const Option build_options[] = {
      "leave the output alone if it would not change, for ninja's restat"},
     {"--release", NULL, NULL,
      "read a commit (HEAD, unless --rev names one), and fail if it holds an LFS pointer or a "
-     "submodule"},
+     "submodule that has not been fetched"},
     {"--skip-invalid", NULL, NULL, "report each skill that has errors, and leave it out"},
     {"--encoder", NULL, "DIR",
      "compile in this sentence-transformers model, to match tasks by their meaning"},
@@ -56,10 +55,10 @@ static void print_summary(Compilation *c, uint32_t left_out, double seconds) {
 static void explain_ids(Compilation *c) {
     const char *scope = c->library->tree.scope;
     if (c->run->status == EXIT_OK && *scope && !c->run->options.root)
-        say(c->arena,
-            "skillc: note: ids begin with '%s', since the " CONFIG_NAME
-            " above it marks the library's root; name a root with --root to settle that",
-            scope);
+        run_note(c->run,
+                 "ids begin with '%s', since the " CONFIG_NAME
+                 " above it marks the library's root; name a root with --root to settle that",
+                 scope);
 }
 
 static bool is_same_file(Arena *arena, const char *first, const char *second) {

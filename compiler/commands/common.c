@@ -2,6 +2,7 @@
 
 #include "compiler/driver/driver.h"
 
+#include "compiler/tools/edit/subject.h"
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -12,6 +13,7 @@ const Option source_options[] = {
     {"--root", NULL, "DIR",
      "the library's root (default: the nearest folder above with a skillc.yaml, else DIR)"},
     {"--no-git", NULL, NULL, "read the folder as it is, ignored files too"},
+    {"--offline", NULL, NULL, "never fetch: every locked source must be in the store"},
     {"--jobs", "-j", "N", "use N threads (default: one for each core)"},
     {"--time-passes", NULL, NULL, "print how long each pass takes"},
     {0},
@@ -23,6 +25,7 @@ const Option diagnosis_options[] = {
     {"--severity", NULL, "CODE=LEVEL", "make a code off, a warning or an error; may be repeated"},
     {"--baseline", NULL, "FILE", "pass over the findings that this file holds"},
     {"--no-baseline", NULL, NULL, "ignore the baseline that skillc.yaml names"},
+    {"--source-warnings", NULL, NULL, "show the warnings inside sources, not just their number"},
     {"--color", NULL, "auto|always|never", "colour the findings (default: on a terminal)"},
     {0},
 };
@@ -76,6 +79,8 @@ bool take_options(const Arguments *arguments, Options *options) {
         .root = option_value(arguments, "--root"),
         .revision = option_value(arguments, "--rev"),
         .no_git = option_given(arguments, "--no-git"),
+        .offline = option_given(arguments, "--offline"),
+        .shows_source_warnings = option_given(arguments, "--source-warnings"),
         .threads = (unsigned)threads,
         .show_progress = can_redraw_a_line(),
         .time_passes = option_given(arguments, "--time-passes"),
@@ -85,6 +90,8 @@ bool take_options(const Arguments *arguments, Options *options) {
 
 ExitStatus conclude(const Arguments *arguments, Compilation *c) {
     ExitStatus status = compilation_outcome(c);
+    FOR_EACH (const char *, note, c->run->notes)
+        say(c->arena, "skillc: note: %s", *note);
     if (c->run->failure)
         command_error(arguments, status, "%s", c->run->failure);
     compilation_free(c);

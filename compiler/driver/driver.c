@@ -8,6 +8,7 @@
 #include "compiler/passes/index/index.h"
 #include "compiler/passes/judge/baseline.h"
 #include "compiler/passes/judge/judge.h"
+#include "compiler/passes/judge/mounted_findings.h"
 #include "compiler/passes/lower/lower.h"
 #include "compiler/passes/resolve/resolve.h"
 #include "compiler/passes/source/source.h"
@@ -32,11 +33,15 @@ void analyse(Compilation *c) {
     PASS(c, "reading the configuration", read_config(run, &library->tree, &library->config));
     PASS(c, "reading the baseline", load_baseline(run, library, c->diagnostics));
     PASS(c, "listing files", list_tree(run, &library->config, &library->tree));
+    PASS(c, "mounting sources", mount_sources(run, &library->config, &library->tree));
+    PASS(c, "following symlinks", follow_symlinks(run, &library->tree));
     PASS(c, "reading licences", read_licences(run, &library->tree));
     PASS(c, "finding skills", discover_skills(run, library));
     PASS(c, "compiling each skill", compile_units(run, library));
+    PASS(c, "choosing from sources", choose_mounted_skills(run, library));
     PASS(c, "resolving edges", resolve_edges(run, library));
     PASS(c, "checking the library", check_library(run, library));
+    sum_up_mounted_warnings(run, &library->config);
     settle_diagnostics(run, library, c->diagnostics);
 }
 

@@ -40,7 +40,7 @@ static void read_and_compile(Worker *worker, void *context, size_t index) {
     compile_unit(compiling->options, config, worker, skill);
 
     uint32_t own = skill->files.count;
-    adopt_linked_files(tree, worker, skill);
+    adopt_linked_files(tree, &config->limits, worker, skill);
     for (uint32_t i = own; i < skill->files.count; i++) {
         read_skill_file(tree, &config->limits, worker, skill->files.items[i]);
         compile_file(compiling->options, worker, skill->files.items[i]);
@@ -53,5 +53,5 @@ void compile_units(Run *run, Library *library) {
     pool_run(run->pool, library->skills.count, read_and_compile,
              &(Compiling){&run->options, library});
     library_number(run->arena, library);
-    assign_entries(library);
+    library_assign_entries(library);
 }

@@ -3,6 +3,7 @@
 #define COMPILER_MODEL_CONFIG_H
 
 #include "compiler/model/diagnostic.h"
+#include "compiler/model/mount.h"
 #include "compiler/support/ignore.h"
 
 #define CONFIG_NAME "skillc.yaml"
@@ -36,6 +37,7 @@ typedef struct {
     bool is_locked[CODE_COUNT]; /* an error, whatever a comment or the baseline says */
     const IgnoreRule *exclude;  /* for paths from the root, with a slash before them */
     Limits limits;
+    ARRAY(Mount *) mounts;     /* by name */
     const char *baseline_path; /* from the root, if skillc.yaml names one */
 } Config;
 

@@ -15,6 +15,40 @@ void library_number(Arena *arena, Library *library) {
     }
 }
 
+void library_assign_entries(const Library *library) {
+    FOR_EACH (File *, file, library->files) {
+        Entry *entry = (*file)->entry;
+        if (!entry->file || (file_is_outside(entry->file) && !file_is_outside(*file)))
+            entry->file = *file;
+    }
+}
+
+/* Edges are sorted by the skill that they leave. */
+static uint32_t *first_edges(Arena *arena, const Library *library) {
+    uint32_t *first = NEW_ARRAY(arena, uint32_t, library->skills.count + 1);
+    FOR_EACH (const Edge, edge, library->edges)
+        first[edge->from->index + 1]++;
+    for (uint32_t i = 0; i < library->skills.count; i++)
+        first[i + 1] += first[i];
+    return first;
+}
+
+void library_add_required(Arena *arena, const Library *library, bool *is_marked) {
+    ARRAY(uint32_t) queue = {0};
+    for (uint32_t i = 0; i < library->skills.count; i++)
+        if (is_marked[i])
+            PUSH(arena, queue, i);
+    const uint32_t *first = first_edges(arena, library);
+    for (uint32_t i = 0; i < queue.count; i++)
+        for (uint32_t e = first[queue.items[i]]; e < first[queue.items[i] + 1]; e++) {
+            const Edge *edge = &library->edges.items[e];
+            if (edge_obliges(edge) && !is_marked[edge->to->index] && !edge->to->is_faulty) {
+                is_marked[edge->to->index] = true;
+                PUSH(arena, queue, edge->to->index);
+            }
+        }
+}
+
 static uint64_t atom_order(const Atom *atom) {
     return atom ? ((uint64_t)atom->file->index << 32 | atom->start) + 1 : 0;
 }

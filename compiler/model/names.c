@@ -61,6 +61,14 @@ static int compare_backward(const void *left, const void *right) {
     return ORDER(a->size, b->size);
 }
 
+/* Only under the keys that no other skill has, which keeps each list in the order of paths. */
+static void add_aliases(Arena *arena, Names *names, const Override *override) {
+    Slice path = slice_of(override->path);
+    for (path = lowered(path, arena_string(arena, path)); path.size; slice_take(&path, '/'))
+        if (map_get(&names->by_key, path) == NONE)
+            add_key(arena, names, path, override->by);
+}
+
 void index_names(Arena *arena, Library *library) {
     Names *names = library->names = NEW(arena, Names);
     FOR_EACH (Skill *, each, library->skills) {
@@ -72,6 +80,8 @@ void index_names(Arena *arena, Library *library) {
         PUSH(arena, names->forward, skill->name);
         PUSH(arena, names->backward, skill->name);
     }
+    FOR_EACH (const Override, override, library->overrides)
+        add_aliases(arena, names, override);
     SORT(names->forward, compare_forward);
     SORT(names->backward, compare_backward);
 }

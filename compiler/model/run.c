@@ -12,6 +12,14 @@ void run_fail(Run *run, ExitStatus status, const char *format, ...) {
     run->status = status;
 }
 
+void run_note(Run *run, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    const char *note = arena_vformat(run->arena, format, arguments);
+    va_end(arguments);
+    PUSH(run->arena, run->notes, note);
+}
+
 bool run_watch(Run *run, const char *path) {
     if (access(path, F_OK) != 0)
         return false;

@@ -14,6 +14,14 @@ typedef struct {
 
 typedef ARRAY(ScopeRequest) ScopeRequests;
 
+/* What to do about the sources that skillc.yaml lists. */
+typedef enum {
+    PINS_OBEY,
+    PINS_COMPLETE, /* pin those that have no pin which stands */
+    PINS_MOVE,     /* the same, and move all of them, or the one that is named */
+    PINS_NO_SOURCES
+} PinPolicy;
+
 /* What the command line asks for. */
 typedef struct {
     const char *directory;
@@ -26,6 +34,9 @@ typedef struct {
     const char *embed_model;   /* a Model2Vec folder, or NULL */
     const char *encoder;       /* a sentence-transformers folder, or NULL */
     unsigned threads;          /* 0 means one for each core */
+    PinPolicy pins;
+    const char *moved_source; /* or NULL for all */
+    bool offline, shows_source_warnings;
     bool skip_invalid;
     bool keep_mtime; /* leave the output alone if its bytes would not change */
     bool show_progress, time_passes;
@@ -40,12 +51,16 @@ typedef struct {
 
     ARRAY(const char *) watched; /* absolute: what else on disk, beside the tree, was read */
 
+    Strings notes; /* worth telling the user, but not findings */
+
     ExitStatus status;   /* once it is not EXIT_OK, no further pass runs */
     const char *failure; /* what stopped the work, if diagnostics do not say */
 } Run;
 
 /* Stops the work for a cause that has no place in the source. Not for use inside a job. */
 void run_fail(Run *run, ExitStatus status, const char *format, ...) PRINTF_LIKE(3, 4);
+
+void run_note(Run *run, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /* Notes an absolute path for the depfile. False if nothing is there. */
 bool run_watch(Run *run, const char *path);

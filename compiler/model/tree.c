@@ -26,6 +26,6 @@ Entry *tree_find(const Tree *tree, Slice path) {
 
 Skill *entry_skill(const Entry *entry) {
     while (entry && !entry->skill)
-        entry = entry->parent;
+        entry = entry->parent && entry->parent->mount == entry->mount ? entry->parent : NULL;
     return entry ? entry->skill : NULL;
 }

@@ -3,6 +3,7 @@
 #define COMPILER_MODEL_TREE_H
 
 #include "compiler/model/licences.h"
+#include "compiler/model/mount.h"
 #include "compiler/model/unit.h"
 #include "compiler/support/map.h"
 
@@ -27,6 +28,8 @@ typedef struct Entry {
     const char *link;               /* what a symlink says */
     struct Entry *target;           /* where it ends; NULL if it cannot be followed */
     struct Checkout *checkout;      /* of a listed folder in a working tree */
+    const Mount *mount;             /* that it is part of, or NULL */
+    Slice bytes;                    /* of a mounted file */
     Skill *skill;                   /* of a skill's own folder */
     File *file;                     /* the first stored file that has this content */
 } Entry;
@@ -65,6 +68,7 @@ struct Source {
 typedef struct {
     Source *source;
     const char *root_path; /* on disk, absolute; NULL when read from a revision */
+    const char *disk_root; /* the same, or where a revision's root would be checked out */
     const char *root_name; /* the root folder's own name */
     const char *scope;     /* the folder that the command was given, from the root; "" for all */
     ARRAY(const char *) more_scopes; /* likewise, those of Options.more_scopes that it holds */
@@ -79,7 +83,11 @@ typedef struct {
 
 static inline Content source_read(const Tree *tree, Arena *arena, const Entry *entry,
                                   size_t limit) {
-    return tree->source->read(tree->source, arena, entry, entry->path, limit);
+    if (!entry->mount)
+        return tree->source->read(tree->source, arena, entry, entry->path, limit);
+    return entry->bytes.size > limit
+               ? (Content){READ_TOO_LARGE, .cause = "it is too large"}
+               : (Content){READ_OK, entry->bytes, .executable = entry->executable};
 }
 
 /* Works before the tree is listed, as reading skillc.yaml must. */

@@ -2,12 +2,12 @@
 #ifndef COMPILER_MODEL_UNIT_H
 #define COMPILER_MODEL_UNIT_H
 
+#include "compiler/syntax/anchors.h"
+#include "compiler/syntax/encoding.h"
 #include "compiler/syntax/markdown.h"
 #include "compiler/syntax/yaml.h"
 #include "formats/artifact/layout.h"
 #include "formats/artifact/vocabulary.h"
-#include "compiler/syntax/anchors.h"
-#include "compiler/syntax/encoding.h"
 
 #define ENTRY_FILE_NAME "SKILL.md"
 
@@ -72,8 +72,9 @@ struct Skill {
     const char *path;    /* its id: the folder from the root, or "." */
     Slice folder;        /* that folder's own name; "" for the root */
     Slice expected_name; /* by hosts; empty at a repository's top, which is cloned under any */
-    Skill *outer;        /* the skill whose folder holds this one, or NULL */
-    ARRAY(File *) files; /* SKILL.md, then the others by local path */
+    const struct Mount *mount; /* NULL for one of the library's own */
+    Skill *outer;              /* the skill whose folder holds this one, or NULL */
+    ARRAY(File *) files;       /* SKILL.md, then the others by local path */
 
     Place frontmatter_text;      /* between the fences */
     const YamlNode *frontmatter; /* a map, or NULL if it cannot be read */

@@ -171,3 +171,37 @@ int replace_file(Arena *arena, const char *path, Slice bytes, unsigned mode) {
         error = write_all(replacement.descriptor, bytes);
     return replacement_finish(&replacement, error);
 }
+
+void remove_tree(Arena *arena, const char *path) {
+    struct stat status;
+    if (lstat(path, &status) != 0 || !S_ISDIR(status.st_mode)) {
+        unlink(path);
+        return;
+    }
+    chmod(path, 0700); /* a run may leave a folder that cannot be written */
+    ARRAY(const char *) children = {0};
+    DIR *directory = opendir(path);
+    for (const struct dirent *item; directory && (item = readdir(directory));)
+        if (!slice_is_any(slice_of(item->d_name), ". .."))
+            PUSH(arena, children, path_join(arena, slice_of(path), slice_of(item->d_name)));
+    if (directory)
+        closedir(directory);
+    FOR_EACH (const char *, child, children)
+        remove_tree(arena, *child);
+    rmdir(path);
+}
+
+int make_folders(Arena *arena, Slice path) {
+    const char *whole = arena_string(arena, path);
+    if (!path.size || access(whole, F_OK) == 0)
+        return 0;
+    int error = make_folders(arena, path_folder(path));
+    return error || mkdir(whole, 0777) == 0 || errno == EEXIST ? error : errno;
+}
+
+const char *make_temporary_folder(Arena *arena) {
+    const char *parent = getenv("TMPDIR");
+    char *folder =
+        mkdtemp(arena_format(arena, "%s/skillc-XXXXXX", parent && *parent ? parent : "/tmp"));
+    return folder ? real_path(arena, folder) : NULL;
+}

@@ -23,6 +23,14 @@ mode_t item_format(DIR *directory, const struct dirent *item);
 
 int write_all(int descriptor, Slice bytes);
 
+int make_folders(Arena *arena, Slice path); /* as mkdir -p */
+
+/* An absolute path under TMPDIR, or NULL and errno. */
+const char *make_temporary_folder(Arena *arena);
+
+/* As much of it as can be removed. No symlink is followed. */
+void remove_tree(Arena *arena, const char *path);
+
 /* A file that takes the place of another only once it is whole. */
 typedef struct {
     const char *path;

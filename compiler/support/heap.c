@@ -12,9 +12,3 @@ void heap_keep_freed(void) {
     mallopt(M_TRIM_THRESHOLD, 256 << 20);
 #endif
 }
-
-void heap_release_freed(void) {
-#ifdef __GLIBC__
-    malloc_trim(0);
-#endif
-}

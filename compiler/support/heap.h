@@ -5,7 +5,4 @@
 /* Freed memory is kept for reuse: mapping it afresh for each large file slows every thread. */
 void heap_keep_freed(void);
 
-/* Hands freed memory back to the system, once, before a stage that cannot reuse it. */
-void heap_release_freed(void);
-
 #endif

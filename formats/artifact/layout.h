@@ -57,6 +57,7 @@ enum {
     X(DICTIONARY, "dictionary", SECTION_RECORDS)      /* zstd's; may be empty */                   \
     X(TEXT, "text", SECTION_REQUIRED)                 /* zstd frames, with checksums */            \
     X(LICENCES, "licences", SECTION_GUARDED)          /* LicenceRecord */                          \
+    X(SOURCES, "sources", SECTION_GUARDED)            /* SourceRecord, by name */                  \
     X(ORIGINALS, "originals", SECTION_GUARDED)        /* uint32_t, by skill; or empty */           \
     INDEX_SECTIONS(X)                                                                              \
     X(ENCODER, "encoder", 0)   /* formats/text/encoder.h */                                        \
@@ -84,6 +85,13 @@ typedef uint32_t StringRef; /* an offset into strings; 0 is "" */
 typedef struct {
     uint32_t first, count;
 } Range;
+
+/* Where the skills under the folder @NAME came from. A string that does not apply is "". */
+typedef struct {
+    StringRef name, kind; /* git, path or artifact */
+    StringRef location, ref, subdir, commit, digest;
+    StringRef patches; /* their paths, each followed by a newline */
+} SourceRecord;
 
 /* Stored bytes, cut into consecutive frames. Identical blobs share their frames. */
 typedef struct {

@@ -1,5 +1,5 @@
 
-#include "compiler/passes/config/config.h"
+#include "compiler/passes/config/settings.h"
 
 static const Limits default_limits = {
     .file_size = 256U << 20, .markdown_size = 16U << 20, .files = 2000000, .depth = 64};

@@ -9,7 +9,4 @@
 /* The defaults, then skillc.yaml, then the command line. A fault in the file stops the work. */
 void read_config(Run *run, const Tree *tree, Config *config);
 
-/* Changes `config` and `severities` as the file says, if there is one. */
-void read_config_file(Run *run, const Tree *tree, Config *config, SeverityChoices *severities);
-
 #endif

@@ -1,5 +1,5 @@
 /* Reads skillc.yaml. */
-#include "compiler/passes/config/config.h"
+#include "compiler/passes/config/settings.h"
 
 #include "compiler/model/yaml_findings.h"
 #include "compiler/support/path.h"
@@ -8,24 +8,12 @@
 
 #define MISNAMED_CONFIG "skillc.yml"
 
-typedef struct {
-    Run *run;
-    Config *config;
-    const File *file;
-    SeverityChoices *severities;
-} Settings;
-
-typedef struct {
-    const char *name;
-    void (*take)(Settings *s, const YamlNode *value);
-} Key;
-
 static Place place_of_node(const Settings *s, const YamlNode *node) {
     return (Place){s->file, node->start, node->end};
 }
 
 /* Going on with half a configuration would check the wrong files by the wrong rules. */
-static Diagnostic *reject(Settings *s, const YamlNode *node, const char *message) {
+Diagnostic *reject(Settings *s, const YamlNode *node, const char *message) {
     s->run->status = EXIT_BAD_INPUT;
     return report(s->run->worker, CODE_INVALID_CONFIG, place_of_node(s, node), "%s", message);
 }
@@ -43,7 +31,7 @@ static bool is_empty(const YamlNode *node) {
     return node->type == YAML_SCALAR && !yaml_text(node).size;
 }
 
-static Slice word_of(const YamlNode *node) {
+Slice word_of(const YamlNode *node) {
     return slice_trim(yaml_text(node));
 }
 
@@ -69,14 +57,14 @@ static void take_key(Settings *s, const YamlNode *value, const Key *keys) {
         add_help(worker, diagnostic, "the keys here are %s", buffer_string(&known));
 }
 
-static const YamlNode *first_of_map(Settings *s, const YamlNode *map) {
+const YamlNode *first_of_map(Settings *s, const YamlNode *map) {
     if (map->type == YAML_MAP)
         return map->first;
     reject(s, map, "this must be 'key: value' lines");
     return NULL;
 }
 
-static void take_keys(Settings *s, const YamlNode *map, const Key *keys) {
+void take_keys(Settings *s, const YamlNode *map, const Key *keys) {
     for (const YamlNode *value = first_of_map(s, map); value; value = value->next)
         take_key(s, value, keys);
 }
@@ -122,9 +110,8 @@ static void add_pattern(Settings *s, Slice written) {
     bool negates = pattern[0] == '!';
     if (strncmp(pattern + negates, "./", 2) == 0)
         *++pattern = negates ? '!' : '/';
-    Config *config = s->config;
-    config->exclude =
-        ignore_rules_add(s->run->arena, config->exclude, SLICE("/"), slice_of(pattern), false);
+    *s->exclude =
+        ignore_rules_add(s->run->arena, *s->exclude, SLICE("/"), slice_of(pattern), false);
 }
 
 static void take_patterns(Settings *s, const YamlNode *value) {
@@ -134,7 +121,7 @@ static void take_patterns(Settings *s, const YamlNode *value) {
         add_pattern(s, slice_take(&lines, '\n'));
 }
 
-static void take_exclude(Settings *s, const YamlNode *value) {
+void take_exclude(Settings *s, const YamlNode *value) {
     Slice text = yaml_text(value);
     if (slice_starts_with(text, SLICE("[")) && slice_ends_with(text, SLICE("]")) &&
         s->file->text.data[value->start] == '[')
@@ -224,13 +211,10 @@ static void take_baseline(Settings *s, const YamlNode *value) {
 }
 
 static const Key top_keys[] = {
-    {"profile", take_profile},
-    {"warnings-as-errors", take_warnings_as_errors},
-    {"severity", take_severity},
-    {"exclude", take_exclude},
-    {"limits", take_limits},
-    {"baseline", take_baseline},
-    {0},
+    {"profile", take_profile},   {"warnings-as-errors", take_warnings_as_errors},
+    {"severity", take_severity}, {"exclude", take_exclude},
+    {"limits", take_limits},     {"baseline", take_baseline},
+    {"sources", take_sources},   {0},
 };
 
 static void notice_misnamed_file(Run *run, const Tree *tree) {
@@ -261,5 +245,6 @@ void read_config_file(Run *run, const Tree *tree, Config *config, SeverityChoice
     if (!readable)
         run->status = EXIT_BAD_INPUT;
     else if (root && !is_empty(root))
-        take_keys(&(Settings){run, config, file, severities}, root, top_keys);
+        take_keys(&(Settings){run, config, file, severities, .exclude = &config->exclude}, root,
+                  top_keys);
 }

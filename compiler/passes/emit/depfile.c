@@ -147,6 +147,8 @@ static void add_entry(Depfile *depfile, const Entry *entry) {
                                        slice_of(entry->path))
                            : library->tree.root_path;
     bool has_children = entry->type == ENTRY_FOLDER || entry->type == ENTRY_SUBMODULE;
+    if (entry->mount) /* what it was read from is watched */
+        return;
     if (entry->is_leftover && !holds_stored_file(entry))
         return;
     if (has_children ? is_build_folder(depfile, entry, slice_of(path)) : !entry->file)

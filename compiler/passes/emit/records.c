@@ -158,6 +158,29 @@ static void emit_names(Records *r) {
     artifact->sections[SECTION_NAMES] = SECTION_OF(names, count);
 }
 
+static void emit_sources(Records *r) {
+    Arena *arena = r->run->arena;
+    ARRAY(SourceRecord) records = {0};
+    FOR_EACH (Mount *const, each, r->library->config.mounts) {
+        const Mount *mount = *each;
+        Buffer patches = arena_buffer(arena);
+        FOR_EACH (const char *, patch, mount->patches)
+            buffer_format(&patches, "%s\n", *patch);
+        SourceRecord record;
+        record.name = intern(r, slice_of(mount->name));
+        record.kind = intern(r, slice_of(mount_kind_name(mount->kind)));
+        record.location = intern(r, slice_of(mount->shown_location));
+        record.ref = intern(r, slice_of(mount->ref));
+        record.subdir = intern(r, slice_of(mount->subdir));
+        record.commit = intern(r, slice_of(mount->pin.commit));
+        record.digest = intern(r, slice_of(mount->pin.digest));
+        record.patches = intern(r, buffer_slice(&patches));
+        PUSH(arena, records, record);
+    }
+    if (records.count)
+        r->artifact->sections[SECTION_SOURCES] = SECTION_OF(records.items, records.count);
+}
+
 static void emit_licences(Records *r) {
     const Licences *all = &r->library->tree.licences;
     bool *is_stored = NEW_ARRAY(r->run->arena, bool, all->files.count);
@@ -205,6 +228,7 @@ void emit_records(Run *run, const Library *library, Artifact *artifact) {
         describe_skill(&r, *skill);
     emit_names(&r);
     emit_licences(&r);
+    emit_sources(&r);
     artifact->sections[SECTION_STRINGS] = buffer_slice(&r.strings);
     artifact->sections[SECTION_SKILLS] = SECTION_OF(r.skills, library->skills.count);
     artifact->sections[SECTION_METADATA] = SECTION_OF(r.metadata.items, r.metadata.count);

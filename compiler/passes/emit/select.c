@@ -1,45 +1,18 @@
 /* Decides which skills the artifact holds. */
 #include "compiler/passes/emit/emit.h"
 
-static bool obliges(const Edge *edge) {
-    return edge->verb == VERB_REQUIRES && edge->origin != ORIGIN_INFERRED;
-}
-
-/* Edges are sorted by the skill that they leave. */
-static uint32_t *first_edges(Run *run, Library *library) {
-    uint32_t *first = NEW_ARRAY(run->arena, uint32_t, library->skills.count + 1);
-    FOR_EACH (const Edge, edge, library->edges)
-        first[edge->from->index + 1]++;
-    for (uint32_t i = 0; i < library->skills.count; i++)
-        first[i + 1] += first[i];
-    return first;
-}
-
-static bool *choose(Run *run, Library *library) {
+static bool *choose(Run *run, const Library *library) {
     bool *chosen = NEW_ARRAY(run->arena, bool, library->skills.count);
-    Skill **queue = NEW_ARRAY(run->arena, Skill *, library->skills.count);
-    uint32_t queued = 0;
     FOR_EACH (Skill *, skill, library->skills)
-        if ((chosen[(*skill)->index] = (*skill)->in_scope && !(*skill)->is_faulty))
-            queue[queued++] = *skill;
-    const uint32_t *first = first_edges(run, library);
-    for (uint32_t i = 0; i < queued; i++)
-        for (uint32_t e = first[queue[i]->index]; e < first[queue[i]->index + 1]; e++) {
-            const Edge *edge = &library->edges.items[e];
-            if (!obliges(edge) || chosen[edge->to->index])
-                continue;
-            if (edge->to->is_faulty) {
-                add_help(
-                    run->worker,
-                    report(run->worker, CODE_PREREQUISITE_LEFT_OUT, edge->place,
-                           "%s has errors and is left out, so bundles of this skill will lack it",
-                           edge->to->path),
-                    "mend its errors");
-                continue;
-            }
-            chosen[edge->to->index] = true;
-            queue[queued++] = edge->to;
-        }
+        chosen[(*skill)->index] = (*skill)->in_scope && !(*skill)->is_faulty;
+    library_add_required(run->arena, library, chosen);
+    FOR_EACH (const Edge, edge, library->edges)
+        if (edge_obliges(edge) && chosen[edge->from->index] && edge->to->is_faulty)
+            add_help(run->worker,
+                     report(run->worker, CODE_PREREQUISITE_LEFT_OUT, edge->place,
+                            "%s has errors and is left out, so bundles of this skill will lack it",
+                            edge->to->path),
+                     "mend its errors");
     return chosen;
 }
 

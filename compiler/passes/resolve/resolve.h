@@ -6,6 +6,9 @@
 #include "compiler/model/library.h"
 #include "compiler/model/run.h"
 
+/* Drops the mounted skills that are overridden, excluded, or neither in `only` nor required. */
+void choose_mounted_skills(Run *run, Library *library);
+
 /* Fills the library's names, the edges and each skill's successor. */
 void resolve_edges(Run *run, Library *library);
 

@@ -40,12 +40,16 @@ static void add_skill(Discovery *discovery, Entry *folder, Entry *entry_file) {
     }
     *claim = library->skills.count;
     Skill *skill = folder->skill = NEW(run->arena, Skill);
-    *skill = (Skill){.path = folder->parent ? folder->path : ".", .folder = folder->name};
+    *skill = (Skill){.path = folder->parent ? folder->path : ".",
+                     .folder = folder->name,
+                     .mount = folder->mount};
     skill->name = folder->parent ? folder->name : slice_of(library->tree.root_name);
     skill->expected_name =
         folder->parent || (library->tree.root_path && !library->tree.root_is_repository)
             ? skill->name
             : SLICE("");
+    if (folder->mount && !folder->parent->mount)
+        skill->expected_name = SLICE("");
     skill_add_file(run->arena, skill, content, entry_file->path);
     PUSH(run->arena, library->skills, skill);
 }
@@ -59,7 +63,7 @@ static void find_skills(Discovery *discovery, Entry *folder, bool in_skill, Entr
     FOR_EACH (Entry *, child, folder->children)
         if ((*child)->type == ENTRY_FOLDER && !(*child)->is_leftover &&
             !(in_skill && slice_is_any((*child)->name, RESOURCE_FOLDERS)))
-            find_skills(discovery, *child, in_skill, type);
+            find_skills(discovery, *child, in_skill && (*child)->mount == folder->mount, type);
 }
 
 static bool may_take_detour(Run *run, const Detour *detour, const Entry *symlink) {
@@ -94,7 +98,7 @@ static void gather_files(Discovery *discovery, Skill *skill, const Entry *folder
     }
     FOR_EACH (Entry *, child, folder->children) {
         Entry *content = entry_followed(*child);
-        if (!content || content->skill || (*child)->is_leftover)
+        if (!content || content->skill || (*child)->is_leftover || (*child)->mount != folder->mount)
             continue;
         const char *seen_at =
             detour.count ? path_join(run->arena, slice_of(path), (*child)->name) : (*child)->path;
@@ -172,7 +176,9 @@ void discover_skills(Run *run, Library *library) {
         Skill *skill = *each;
         Entry *folder =
             tree_find(&library->tree, path_folder(slice_of(skill_entry_file(skill)->path)));
-        skill->outer = entry_skill(folder->parent);
+        skill->outer = folder->parent && folder->parent->mount == folder->mount
+                           ? entry_skill(folder->parent)
+                           : NULL;
         gather_files(&discovery, skill, folder, folder->path, (Detour){0});
         skill_sort_files(skill);
     }

@@ -31,43 +31,62 @@ static bool may_name_leftover(const Mark *mark) {
 }
 
 static bool is_adoptable(const Skill *skill, const LinkTarget *target) {
+    if (target->entry->mount != skill->mount) /* a stranger's link must not take our files */
+        return false;
     const Skill *owner = entry_skill(target->entry);
     if (owner == skill || path_is_within(slice_of(target->path), slice_of(skill->path)))
         return owner == skill && target->entry->is_leftover;
     /* A root skill holds everything, but is not what a link into its folder means. */
-    return !owner || !owner->folder.size;
+    return !owner || !owner->folder.size || (owner->mount && !strchr(owner->path, '/'));
 }
 
-static void adopt_links_of(const Tree *tree, Worker *worker, File *file, Map *adopted) {
+typedef struct {
+    const Tree *tree;
+    const Limits *limits;
+    Worker *worker;
+    Skill *skill;
+    Map seen;
+} Adoption;
+
+/* A plugin may hold a large program. That stays behind, and does not fail the skill. */
+static bool is_readable(const Adoption *a, const LinkTarget *target) {
+    uint32_t limit =
+        path_is_markdown(target->written) ? a->limits->markdown_size : a->limits->file_size;
+    return source_read(a->tree, &a->worker->scratch, target->entry, limit).outcome == READ_OK;
+}
+
+static void adopt(Adoption *a, LinkTarget target, bool even_if_unreadable) {
+    if (!target.entry || target.entry->type != ENTRY_FILE || !is_adoptable(a->skill, &target))
+        return;
+    uint32_t *seen = map_at(&a->worker->scratch, &a->seen, slice_of(target.path));
+    if (*seen == NONE && (even_if_unreadable || is_readable(a, &target)))
+        skill_add_file(&a->worker->arena, a->skill, target.entry,
+                       arena_string(&a->worker->arena, slice_of(target.path)));
+    *seen = 0;
+}
+
+static void adopt_links_of(Adoption *a, const File *file) {
+    const Tree *tree = a->tree;
+    Arena *scratch = &a->worker->scratch;
     FOR_EACH (const Mark, mark, file->markdown.marks) {
-        if (!mark_may_leave_skill(mark) && !(tree->has_leftovers && may_name_leftover(mark)))
-            continue;
-        LinkTarget target = resolve_link(tree, &worker->scratch, file, mark);
-        if (!target.entry || target.entry->type != ENTRY_FILE ||
-            !is_adoptable(file->skill, &target))
-            continue;
-        uint32_t *seen = map_at(&worker->scratch, adopted, slice_of(target.path));
-        if (*seen == NONE)
-            skill_add_file(&worker->arena, file->skill, target.entry,
-                           arena_string(&worker->arena, slice_of(target.path)));
-        *seen = 0;
+        if (mark_may_leave_skill(mark) || (tree->has_leftovers && may_name_leftover(mark)))
+            adopt(a, resolve_link(tree, scratch, file, mark), true);
+        Mark link;
+        for (Slice html = mark->value;
+             mark->type == MARK_HTML && take_html_link(file, &html, &link);)
+            if (mark_may_leave_skill(&link) || tree->has_leftovers)
+                adopt(a, resolve_link(tree, scratch, file, &link), false);
     }
+    for (Slice rest = file->text, path; (path = take_plugin_path(&rest)).size;)
+        adopt(a, resolve_plugin_path(tree, scratch, file->entry, path), false);
 }
 
 /* One step only: following a shared README's links too would take in the whole repository. */
-void adopt_linked_files(const Tree *tree, Worker *worker, Skill *skill) {
-    Map adopted = {0};
+void adopt_linked_files(const Tree *tree, const Limits *limits, Worker *worker, Skill *skill) {
+    Adoption adoption = {tree, limits, worker, .skill = skill};
     FOR_EACH (File *, file, skill->files) /* a symlink may have brought a leftover in already */
         if ((*file)->entry->is_leftover)
-            *map_at(&worker->scratch, &adopted, slice_of((*file)->path)) = 0;
+            *map_at(&worker->scratch, &adoption.seen, slice_of((*file)->path)) = 0;
     for (uint32_t i = 0, own = skill->files.count; i < own; i++)
-        adopt_links_of(tree, worker, skill->files.items[i], &adopted);
-}
-
-void assign_entries(const Library *library) {
-    FOR_EACH (File *, file, library->files) {
-        Entry *entry = (*file)->entry;
-        if (!entry->file || (file_is_outside(entry->file) && !file_is_outside(*file)))
-            entry->file = *file;
-    }
+        adopt_links_of(&adoption, skill->files.items[i]);
 }

@@ -257,7 +257,7 @@ void open_folder(Run *run, Tree *tree) {
     tree->root_is_repository =
         access(path_join(run->arena, slice_of(root), SLICE(".git")), F_OK) == 0;
     tree->source = &source->source;
-    tree->root_path = root;
+    tree->root_path = tree->disk_root = root;
     tree->root_name = path_name(slice_of(root)).data;
     tree->scope = path_relative(run->arena, slice_of(root), slice_of(directory));
     run_watch(run, path_join(run->arena, slice_of(root), SLICE(CONFIG_NAME)));

@@ -1,7 +1,8 @@
 /* Lists a source into a tree, within the limits. */
 #include "compiler/support/path.h"
 
-#include "compiler/passes/source/listing.h"
+#include "compiler/passes/source/mounting.h"
+#include "compiler/support/disk.h"
 #include "compiler/support/leftovers.h"
 #include <limits.h>
 #include <stdio.h>
@@ -25,10 +26,17 @@ static bool is_skipped(Slice name) {
            slice_find_byte(name, '/') < name.size;
 }
 
-bool is_excluded(const Config *config, const char *path) {
+static bool rules_match(const IgnoreRule *rules, const char *path) {
     char rooted[PATH_MAX];
-    int size = config->exclude ? snprintf(rooted, sizeof rooted, "/%s", path) : 0;
-    return size > 0 && ignore_rules_match(config->exclude, slice_of(rooted), true);
+    int size = rules ? snprintf(rooted, sizeof rooted, "/%s", path) : 0;
+    return size > 0 && ignore_rules_match(rules, slice_of(rooted), true);
+}
+
+bool is_excluded(const Config *config, const char *path) {
+    FOR_EACH (Mount *const, mount, config->mounts)
+        if ((*mount)->folder_in_root && strcmp((*mount)->folder_in_root, path) == 0)
+            return true;
+    return rules_match(config->exclude, path);
 }
 
 Entry *tree_add(const Lister *lister, Entry *folder, Slice name, EntryType type) {
@@ -38,6 +46,8 @@ Entry *tree_add(const Lister *lister, Entry *folder, Slice name, EntryType type)
         return NULL;
     const char *path = path_join(run->arena, slice_of(folder->path), name);
     if (is_excluded(lister->config, path) || map_get(&tree->by_path, slice_of(path)) != NONE)
+        return NULL;
+    if (folder->mount && rules_match(folder->mount->exclude, strchr(path, '/') + 1))
         return NULL;
     if (tree->entries.count > lister->config->limits.files) {
         run_fail(run, EXIT_BAD_INPUT,
@@ -49,6 +59,7 @@ Entry *tree_add(const Lister *lister, Entry *folder, Slice name, EntryType type)
     Entry *entry = NEW(run->arena, Entry);
     *entry =
         (Entry){.path = path, .name = path_name(slice_of(path)), .type = type, .parent = folder};
+    entry->mount = folder->mount;
     entry->is_leftover = folder->is_leftover || name_is_leftover(name, type == ENTRY_FOLDER);
     tree->has_leftovers |= entry->is_leftover;
     *map_at(run->arena, &tree->by_path, slice_of(path)) = tree->entries.count;
@@ -61,8 +72,9 @@ static int compare_names(const void *a, const void *b) {
     return slice_compare((*(Entry *const *)a)->name, (*(Entry *const *)b)->name);
 }
 
-/* A virtual environment has any name, and is known by what it holds. */
-static void recognise_leftover_folder(Tree *tree, Entry *folder) {
+void finish_folder(Tree *tree, Entry *folder) {
+    SORT(folder->children, compare_names);
+    /* A virtual environment has any name, and is known by what it holds. */
     bool is_marked = false, is_skill = false;
     FOR_EACH (Entry *, child, folder->children) {
         is_marked |= name_marks_leftover_folder((*child)->name);
@@ -91,10 +103,23 @@ static void queue_subfolders(const Lister *lister, Folders *queue, const Entry *
                         lister->config->limits.depth);
 }
 
+static void find_sources_in_root(Arena *arena, const Config *config, const Tree *tree) {
+    Slice root = slice_of(tree->disk_root);
+    FOR_EACH (Mount *const, each, config->mounts) {
+        Mount *mount = *each;
+        const char *real = mount->kind == MOUNT_PATH
+                               ? real_path(arena, locate_on_disk(arena, tree, mount->location))
+                               : NULL;
+        if (real && root.size && path_is_within(slice_of(real), root))
+            mount->folder_in_root = path_relative(arena, root, slice_of(real));
+    }
+}
+
 /* Breadth first, so that a source has many folders to read at once. */
 void list_tree(Run *run, const Config *config, Tree *tree) {
     Lister lister = {run, config, tree};
     Folders queue = {0};
+    find_sources_in_root(run->arena, config, tree);
     *map_at(run->arena, &tree->by_path, SLICE("")) = 0;
     PUSH(run->arena, tree->entries, tree->root);
     PUSH(run->arena, queue, tree->root);
@@ -102,10 +127,8 @@ void list_tree(Run *run, const Config *config, Tree *tree) {
         uint32_t end = MIN(queue.count, done + FOLDERS_AT_ONCE);
         tree->source->list(tree->source, &lister, queue.items + done, end - done);
         for (; done < end; done++) {
-            SORT(queue.items[done]->children, compare_names);
-            recognise_leftover_folder(tree, queue.items[done]);
+            finish_folder(tree, queue.items[done]);
             queue_subfolders(&lister, &queue, queue.items[done]);
         }
     }
-    follow_symlinks(run, tree);
 }

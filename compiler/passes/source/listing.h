@@ -24,7 +24,8 @@ void report_ignored_skills(const Lister *lister, const char *path, bool is_folde
 /* NULL if the name is skipped or excluded, or a limit is passed. */
 Entry *tree_add(const Lister *lister, Entry *folder, Slice name, EntryType type);
 
-/* Sets the target of each symlink that stays inside the root, and reports the others. */
-void follow_symlinks(Run *run, Tree *tree);
+/* Once all that a folder holds is added: sorts it, and tells whether some tool has left it behind.
+ */
+void finish_folder(Tree *tree, Entry *folder);
 
 #endif

@@ -16,6 +16,7 @@ typedef struct {
     git_repository *repository;
     git_odb *objects;
     git_tree *top, *root;
+    const char *root_from_top;
 } Revision;
 
 static Content read_object(const Revision *source, Arena *arena, const git_oid *id, size_t limit) {
@@ -80,6 +81,35 @@ static EntryType type_of(git_filemode_t mode) {
     }
 }
 
+/* A submodule's objects lie in its checkout, or under .git/modules if that has been removed. */
+static void borrow_submodule_objects(Run *run, const Revision *source, const char *path) {
+    path = path_join(run->arena, slice_of(source->root_from_top), slice_of(path));
+    const char *work_tree = git_repository_workdir(source->repository);
+    const char *places[] = {work_tree ? arena_format(run->arena, "%s%s", work_tree, path) : NULL,
+                            arena_format(run->arena, "%smodules/%s",
+                                         git_repository_commondir(source->repository), path)};
+    for (size_t i = 0; i < COUNT_OF(places); i++) {
+        git_repository *module = NULL;
+        if (places[i] &&
+            git_repository_open_ext(&module, places[i], GIT_REPOSITORY_OPEN_NO_SEARCH, NULL) == 0)
+            git_odb_add_disk_alternate(
+                source->objects,
+                arena_format(run->arena, "%sobjects", git_repository_commondir(module)));
+        git_repository_free(module);
+    }
+}
+
+/* Makes a folder of it, if the commit that it is pinned to has been fetched. */
+static void open_submodule(Run *run, const Revision *source, Entry *entry, const git_oid *pinned) {
+    borrow_submodule_objects(run, source, entry->path);
+    git_commit *commit = NULL;
+    if (git_commit_lookup(&commit, source->repository, pinned) != 0)
+        return;
+    memcpy(entry->object, git_commit_tree_id(commit)->id, OBJECT_ID_SIZE);
+    entry->type = ENTRY_FOLDER;
+    git_commit_free(commit);
+}
+
 static void add_child(const Revision *source, const Lister *lister, Entry *folder,
                       const git_tree_entry *item) {
     Run *run = lister->run;
@@ -89,6 +119,8 @@ static void add_child(const Revision *source, const Lister *lister, Entry *folde
         return;
     memcpy(entry->object, git_tree_entry_id(item)->id, OBJECT_ID_SIZE);
     entry->executable = mode == GIT_FILEMODE_BLOB_EXECUTABLE;
+    if (entry->type == ENTRY_SUBMODULE)
+        open_submodule(run, source, entry, git_tree_entry_id(item));
     if (entry->type != ENTRY_SYMLINK)
         return;
     Content link = read_object(source, run->arena, git_tree_entry_id(item), PATH_MAX);
@@ -216,6 +248,11 @@ static void open_root(Run *run, Tree *tree, Revision *source, const char *direct
     }
     memcpy(tree->root->object, git_tree_id(source->root)->id, OBJECT_ID_SIZE);
     tree->scope = path_relative(run->arena, slice_of(root), slice_of(directory));
+    const char *work_tree = git_repository_workdir(source->repository);
+    tree->disk_root = work_tree ? path_join(run->arena, slice_of(real_path(run->arena, work_tree)),
+                                            slice_of(root))
+                                : NULL;
+    source->root_from_top = root;
     tree->root_name = *root ? path_name(slice_of(root)).data : "";
     for (Slice at = slice_of(root); at.size && !tree->outer_licences.by_folder.count;) {
         at = path_folder(at);

@@ -13,8 +13,17 @@ void open_source(Run *run, Tree *tree);
  * search ends at the top of a repository. */
 const char *find_library_root(Arena *arena, const char *directory);
 
-/* Fills the tree with all that is not ignored or excluded, and follows its symlinks. */
+/* Fills the tree with all that is not ignored or excluded. */
 void list_tree(Run *run, const Config *config, Tree *tree);
+
+/* Adds the files of each of the configuration's sources, and sets their pins. */
+void mount_sources(Run *run, const Config *config, Tree *tree);
+
+/* What skillc.lock should hold for those pins. */
+Slice lock_text(Arena *arena, const Config *config);
+
+/* Sets the target of each symlink that stays inside its root, and reports the others. */
+void follow_symlinks(Run *run, Tree *tree);
 
 /* Makes a skill, with its files not read yet, of each folder that has a SKILL.md. */
 void discover_skills(Run *run, Library *library);
@@ -24,9 +33,6 @@ void read_licences(Run *run, Tree *tree);
 
 /* These two are for any thread. The second appends files, not read yet, to a compiled skill. */
 void read_skill_file(const Tree *tree, const Limits *limits, Worker *worker, File *file);
-void adopt_linked_files(const Tree *tree, Worker *worker, Skill *skill);
-
-/* Tells each entry of the tree which stored file has its content. */
-void assign_entries(const Library *library);
+void adopt_linked_files(const Tree *tree, const Limits *limits, Worker *worker, Skill *skill);
 
 #endif

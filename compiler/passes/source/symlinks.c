@@ -29,14 +29,14 @@ static Entry *follow(Chase *chase, const Entry *symlink) {
     Slice rest = slice_of(symlink->link), root = slice_of(chase->tree->root_path);
     Entry *entry = symlink->parent;
     if (slice_starts_with(rest, SLICE("/"))) {
-        if (!root.size || !path_is_within(rest, root))
+        if (!root.size || symlink->mount || !path_is_within(rest, root))
             return give_up(chase, CODE_SYMLINK_OUTSIDE_ROOT);
         rest = slice_from(rest, root.size);
         entry = chase->tree->root;
     }
     while (entry && rest.size) {
         Slice name = slice_take(&rest, '/');
-        if (slice_is(name, "..") && !entry->parent)
+        if (slice_is(name, "..") && (!entry->parent || entry->parent->mount != entry->mount))
             return give_up(chase, CODE_SYMLINK_OUTSIDE_ROOT);
         if (slice_is(name, ".."))
             entry = entry->parent;

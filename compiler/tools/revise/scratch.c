@@ -10,25 +10,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-void remove_tree(Arena *arena, const char *path) {
-    struct stat status;
-    if (lstat(path, &status) != 0 || !S_ISDIR(status.st_mode)) {
-        unlink(path);
-        return;
-    }
-    chmod(path, 0700); /* a run may leave a folder that cannot be written */
-    ARRAY(const char *) children = {0};
-    DIR *directory = opendir(path);
-    for (const struct dirent *item; directory && (item = readdir(directory));)
-        if (!slice_is_any(slice_of(item->d_name), ". .."))
-            PUSH(arena, children, path_join(arena, slice_of(path), slice_of(item->d_name)));
-    if (directory)
-        closedir(directory);
-    FOR_EACH (const char *, child, children)
-        remove_tree(arena, *child);
-    rmdir(path);
-}
-
 /* Those that a chain of written edges leads to. */
 static const bool *needed_skills(const Compilation *c, const Skill *skill) {
     bool *is_needed = NEW_ARRAY(c->arena, bool, c->library->skills.count);
@@ -70,12 +51,9 @@ static void take_surroundings(Scratch *scratch, const Skill *subject) {
 
 bool scratch_open(Scratch *scratch, Compilation *c, const Skill *skill) {
     *scratch = (Scratch){c, .surroundings = {.arena = c->arena}};
-    const char *parent = getenv("TMPDIR");
-    char *folder = arena_format(c->arena, "%s/skillc-XXXXXX", parent && *parent ? parent : "/tmp");
-    if (!mkdtemp(folder))
-        return scratch_check(scratch, (SnapshotFault){errno, folder});
-    const char *absolute = real_path(c->arena, folder);
-    scratch->folder = absolute ? absolute : folder;
+    scratch->folder = make_temporary_folder(c->arena);
+    if (!scratch->folder)
+        return scratch_check(scratch, (SnapshotFault){errno, "a temporary folder"});
     scratch->root = path_join(c->arena, slice_of(scratch_path(scratch, "library")),
                               slice_of(c->library->tree.root_name));
     scratch->skill = path_join(c->arena, slice_of(scratch->root),

@@ -21,9 +21,6 @@ bool scratch_lay_out(const Scratch *scratch, const Snapshot *candidate);
 
 const char *scratch_path(const Scratch *scratch, const char *name);
 
-/* Removes whatever is at the path, following no symlink. */
-void remove_tree(Arena *arena, const char *path);
-
 /* Fails the compilation if there is a fault, and then returns false. */
 bool scratch_check(const Scratch *scratch, SnapshotFault fault);
 
