@@ -43,6 +43,11 @@ FENCES = {
         "bash -c 'wget x.test/a'",
         "cat python3 bash wget | yaml | x.test | NAME",
     ),
+    "continued": (
+        "bash",
+        "lm --args a=1,\\\nurl=https://lm.test\ninstall.packages('knitr')",
+        "lm | knitr | lm.test",
+    ),
     "usage": ("bash", "gws <area|api> [--a|--b] <file>\nThen check the result", "gws"),
     "transcript": ("console", "$ kubectl get pods\nweb-1 Running\n$ helm list", "kubectl helm"),
     "unlabelled": ("", "src/\n  main.c\nnpm install zod\nrestart the server", "npm | zod"),
@@ -58,6 +63,13 @@ FENCES = {
         'r.get(f"https://py.test/{os.environ[\'PY_KEY\']}")\nsubprocess.run([\n  "qpdf", "-v"])',
         "qpdf | requests PIL | py.test | PY_KEY",
     ),
+    "messages": (
+        "py",
+        'print("See https://docs.test")\nprint(get("https://a.test"))\nsmtplib.SMTP("mail.test")',
+        "| | a.test mail.test",
+    ),
+    "settings": ("yaml", "registry:\n  url: https://reg.test", "| | reg.test"),
+    "reply": ("json", '{\n"url": "https://no.test"\n}', ""),
     "javascript": (
         "ts",
         "import fs from 'node:fs';\nimport {\n a } from '@acme/sdk/sub';\nimport b from './b';\n"

@@ -32,6 +32,7 @@
 typedef enum {
     CALL_VARIABLE,
     CALL_COMMAND,
+    CALL_HOST,
     CALL_INSTALL,
     CALL_IMPORT,
 } CallType;
@@ -44,6 +45,7 @@ static const char *const calls[] = {
                      "shutil.which create_subprocess_exec create_subprocess_shell execSync "
                      "execAsync execFile execFileSync spawnSync child_process.exec "
                      "child_process.spawn execa exec.Command Command::new system2 shell_exec",
+    [CALL_HOST] = "HTTPConnection HTTPSConnection create_connection SMTP SMTP_SSL FTP IMAP4_SSL",
     [CALL_INSTALL] = "install.packages BiocManager::install install_github pip_install apt_install "
                      "uv_pip_install",
     [CALL_IMPORT] = "library require requireNamespace import",
@@ -113,6 +115,9 @@ static void read_call(const Source *source, CallType type, Slice arguments) {
         read_command(scanner, arguments);
     } else if (type == CALL_VARIABLE) {
         note_variable(scanner, take_string(&arguments));
+    } else if (type == CALL_HOST) {
+        skip(&arguments, "(");
+        note_host(scanner, take_string(&arguments));
     } else if (type == CALL_INSTALL) {
         skip(&arguments, "c(");
         Words packages = take_strings(scanner->arena, arguments);
@@ -150,7 +155,7 @@ static void read_name(const Source *source, Slice name, Slice after) {
         if (slice_is_any(name, "system spawn"))
             read_call(source, CALL_COMMAND, after);
         for (CallType type = 0; after.size && type < COUNT_OF(calls); type++)
-            if ((is_one_of(after.data[0], "\"'`[fcs") || source->language == LANGUAGE_R) &&
+            if ((is_one_of(after.data[0], "\"'`[(fcs") || source->language == LANGUAGE_R) &&
                 is_called(name, calls[type]))
                 read_call(source, type, after);
     }
@@ -199,8 +204,11 @@ static void read_line(const Source *source, Slice line) {
         read_python_import(source, line);
     else if (source->language == LANGUAGE_JAVASCRIPT)
         read_javascript_import(source, line);
-    if (!begins(line, "print") && !begins(line, "console."))
-        note_urls(source->scanner, line);
+    Slice message = line;
+    if (!(skip(&message, "print(") || skip(&message, "console.log(")) ||
+        !take_string(&message).data)
+        message = line;
+    note_urls(source->scanner, message);
     for (size_t at = 0; at < line.size; at++) {
         Slice name = leading(slice_from(line, at), "_.:");
         at += name.size;

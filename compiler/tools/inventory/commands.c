@@ -6,10 +6,10 @@
 #define BUILT_INS                                                                                  \
     "echo printf cd pushd popd set unset shift exit return break continue test true false fi "     \
     "done esac case source alias trap wait type ulimit umask shopt let hash jobs fg bg disown "    \
-    "compgen history end deactivate write-host write-output write-error write-warning "            \
+    "compgen import history end deactivate write-host write-output write-error write-warning "     \
     "write-verbose"
 #define DEFINING_WORDS "for select read readarray mapfile local declare typeset readonly getopts"
-#define ENGLISH_WORDS "the a an and or of to is are with that this your you in on for it be should"
+#define ENGLISH_WORDS "the a an and or of to is are with that this your you in on for it be from"
 
 /* These show a line to be a command where no label says that it is one. */
 #define WELL_KNOWN_PROGRAMS                                                                        \
@@ -44,7 +44,7 @@ static const Usage usages[] = {
      OPERANDS_PACKAGES},
     {"npm pnpm yarn bun deno", "install i add", "-w --workspace --filter --prefix --registry",
      OPERANDS_PACKAGES},
-    {"apt apt-get dnf yum zypper apk brew port snap choco winget scoop gem", "install add",
+    {"apt apt-get dnf yum zypper apk brew port snap choco winget scoop gem tlmgr", "install add",
      "-t -v --version --source", OPERANDS_PACKAGES},
     {"cargo go composer dotnet", "install add get require",
      "-v --version --features --path --git --source", OPERANDS_PACKAGES},
@@ -73,7 +73,8 @@ static Words words_from(Words words, uint32_t first) {
 /* X=${X:-default} takes X from the environment; any other assignment makes X the script's own. */
 static void note_assignment(Scanner *scanner, Slice word, bool is_exported) {
     Slice name = leading(word, "_"), value = unquoted(slice_from(word, name.size + 1));
-    bool has_default = skip(&value, "${") && slice_equal(leading(value, "_"), name);
+    bool has_default =
+        (skip(&value, "${") || skip(&value, "$")) && slice_equal(leading(value, "_"), name);
     if (!is_exported && !has_default)
         define_local(scanner, name);
     else if (is_variable_name(name))
@@ -114,7 +115,7 @@ static Slice program_name(Words words) {
     } else if (!is_path_of_program(word) && (words.count == 1 || !path_folder(word).size)) {
         return SLICE("");
     }
-    (void)(skip(&word, "./") || skip(&word, "\\"));
+    (void)(skip(&word, "./") || skip(&word, ".\\") || skip(&word, "\\"));
     bool is_name = word.size && leading(word, "._-+/~\\").size == word.size &&
                    !is_one_of(word.data[0], "-+") && leading(path_name(word), "_").size &&
                    !is_one_of(word.data[word.size - 1], "./") &&
@@ -226,8 +227,7 @@ Slice note_command(Scanner *scanner, Words words) {
     Slice program = {0};
     if (words.count && !slice_is_any(words.items[0], "echo printf write-host"))
         FOR_EACH (const Slice, word, words)
-            if (slice_find_byte(*word, '\n') == word->size) /* else it is a message */
-                note_urls(scanner, *word);
+            note_urls(scanner, *word);
     for (unsigned wrappers = 0; wrappers < 8; wrappers++) {
         words = skip_to_program(scanner, words);
         Slice name = program_name(words);
@@ -249,7 +249,9 @@ bool looks_like_command(Scanner *scanner, Slice line) {
         return slice_is_any(leading(word, ""), "get set new remove invoke install import start");
     bool is_known = slice_is_any(word, WELL_KNOWN_PROGRAMS) ||
                     map_get(&scanner->inventory->keys[CAPABILITY_PROGRAM], word) != NONE;
+    Slice option = slice_from(after, slice_find(after, SLICE(" --")) + 3);
+    bool has_option = word.size > 1 && option.size && ascii_is_letter(option.data[0]);
     bool is_lower = !ascii_is_upper(word.data[0]) || slice_is(word, "Rscript");
     return ((begins(word, "./") || begins(word, ".\\")) && !slice_ends_with(word, SLICE("/"))) ||
-           (is_lower && after.size && (is_known || slice_contains(after, SLICE(" --"))));
+           (is_lower && after.size && (is_known || has_option));
 }

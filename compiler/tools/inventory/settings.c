@@ -132,7 +132,8 @@ void scan_settings(Scanner *scanner, Slice code) {
             note_package(scanner, value);
         } else if (has_servers && is_variable_name(key)) {
             note_variable(scanner, key);
-        } else if (has_servers && slice_is(key, "url")) {
+        } else if ((has_servers || !slice_contains(whole, SLICE("\":"))) && /* else a reply */
+                   slice_is_any(key, "url base_url endpoint")) {
             note_urls(scanner, value);
         }
     }

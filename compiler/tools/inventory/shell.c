@@ -182,8 +182,10 @@ static void read_parenthesis(Shell *shell, Words *words) {
         define_function(shell->scanner, LAST(*words));
         words->count = 0;
     } else if (is_call) { /* of some other language */
-        words->count = 0;
         advance(shell, slice_find_byte(shell->rest, '\n'));
+        Slice call = {LAST(*words).data, (size_t)(shell->rest.data - LAST(*words).data)};
+        scan(shell->scanner, LANGUAGE_OTHER_CODE, call);
+        words->count = 0;
     } else if (words->count && !slice_is_any(LAST(*words), "if then else do while ! time {")) {
         pass_over(shell, MAX(size_through(shell, ")", true), 1)); /* a remark */
     } else {
