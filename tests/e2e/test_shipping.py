@@ -191,6 +191,22 @@ def test_a_kill_leaves_whole_files_and_the_next_run_finishes(artifact, out, tmp_
     assert kills >= 4
 
 
+@pytest.mark.parametrize("kind", ["package", "import"])
+def test_a_killed_package_or_import_keeps_the_old_file(tmp_path, out, kind):
+    def command(version):
+        tools = f'[{{"name": "a", "description": "{version}"}}]'
+        tree = write_tree(tmp_path / "tree", {"a/SKILL.md": skill("a", version), "t.json": tools})
+        words = [tree] if kind == "package" else ["mcp-tools", tree / "t.json", "--force"]
+        return [kind, *words, "-o", out]
+
+    skillc(*command("Old."))
+    before = contents(out)
+    assert killed_at("/^rename", 1, *command("New."))
+    assert before.items() < contents(out).items()
+    skillc(*command("New."))
+    assert contents(out).keys() == before.keys() and contents(out) != before
+
+
 def test_what_a_kill_leaves_is_not_shipped(artifact, out, tmp_path):
     skillc("extract", artifact(NEW), out)
     assert killed_at(

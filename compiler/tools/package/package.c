@@ -38,8 +38,7 @@ static SkillCopy copy_skill(Arena *arena, const Packer *packer, Package *package
                       .folder = arena_string(arena, package->skill->name)};
     FOR_EACH (const Skill *, member, package->members)
         FOR_EACH (File *, file, (*member)->files)
-            if (!file_is_outside(*file) && !path_is_litter(slice_of((*file)->path)) &&
-                !is_earlier_output(packer, *file))
+            if (!file_is_outside(*file) && !is_earlier_output(packer, *file))
                 copy_add_file(&copy, *file);
     package->has_licence = copy_add_licences(&copy);
     if (packer->packaging->brings_in)
