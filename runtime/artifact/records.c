@@ -110,6 +110,14 @@ uint32_t number_at(Cursor *cursor, Section section, uint32_t index) {
     return *(const uint32_t *)record_at(cursor, section, index, sizeof(uint32_t));
 }
 
+uint32_t skill_original(Cursor *cursor, uint32_t skill) {
+    if (!cursor->library->sections[SECTION_ORIGINALS].size)
+        return skill;
+    uint32_t original = number_at(cursor, SECTION_ORIGINALS, skill);
+    bool is_sound = original < cursor->library->skill_count;
+    return is_sound || cursor_damaged(cursor, SECTION_ORIGINALS) ? original : skill;
+}
+
 uint32_t file_of_atom(Cursor *cursor, uint32_t atom) {
     return file_of_atom_among(cursor, (Range){0, cursor->library->file_count}, atom);
 }

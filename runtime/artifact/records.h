@@ -24,6 +24,9 @@ const FrameRecord *frame_at(Cursor *cursor, uint32_t index);
 /* An entry of SECTION_NAMES or SECTION_INCOMING. */
 uint32_t number_at(Cursor *cursor, Section section, uint32_t index);
 
+/* The skill of which this one is a copy; else itself. */
+uint32_t skill_original(Cursor *cursor, uint32_t skill);
+
 uint32_t file_of_atom(Cursor *cursor, uint32_t atom);
 
 /* The same, sooner, where the files of its skill are known. */

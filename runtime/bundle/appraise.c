@@ -35,6 +35,8 @@ static float worth_of(const AtomRecord *atom, float match, uint32_t place) {
         worth *= BOILERPLATE_SHARE;
     if (!(atom->flags & ATOM_CODE))
         worth *= MIN(tokens / STUB_TOKENS, 1.0F);
+    if (atom->kind == KIND_RULE && place != NONE) /* a long list of rules matters no less */
+        return worth;
     return worth / sqrtf(MAX(tokens / TYPICAL_TOKENS, 1.0F));
 }
 

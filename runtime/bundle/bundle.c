@@ -8,9 +8,6 @@
 #include "runtime/bundle/order.h"
 #include "runtime/bundle/plan.h"
 
-#define MAX_RUNNERS_UP 4
-#define MIN_RUNNER_UP_SCORE 0.4
-#define MIN_RIVAL_SHARE 0.5 /* of the best confidence, to be named beside a leader that is had */
 #define MAX_NEAREST 3
 #define MAX_ABSTENTION_TOKENS 60
 
@@ -83,66 +80,6 @@ static void abstain(Bundler *b, Ranking ranking) {
     }
 }
 
-/* An artifact may not record copies; a description is the best sign of one then. */
-static bool repeats_description(Bundler *b, Ranking ranking, size_t rank) {
-    StringRef description = skill_at(b->cursor, ranking.hits[rank].skill)->description;
-    for (size_t i = 0; i < rank; i++)
-        if (skill_at(b->cursor, ranking.hits[i].skill)->description == description)
-            return true;
-    return false;
-}
-
-static bool opens_need(Ranking ranking, size_t rank) {
-    bool is_new = ranking.hits[rank].need != NONE;
-    for (size_t i = 0; i < rank; i++)
-        is_new &= ranking.hits[i].need != ranking.hits[rank].need;
-    return is_new;
-}
-
-static void line_up(Bundler *b, uint32_t skill) {
-    bundler_push(b, &b->stack, &skill, sizeof skill);
-}
-
-/* A seed that does not lead is at least named, and so is a hit that would have been next. */
-static void line_up_runners_up(Bundler *b, const skillrt_query *query, Ranking ranking, double line,
-                               uint32_t first) {
-    bool is_follow_up = first < ranking.count &&
-                        state_has(b, whole(ranking.hits[0].skill), STATE_LED_BEFORE | STATE_KNOWN);
-    double floor = is_follow_up ? MAX(line, ranking.hits[0].confidence * MIN_RIVAL_SHARE) : 0;
-    for (size_t i = first, count = 0; i < ranking.count && count < MAX_RUNNERS_UP; i++) {
-        const skillrt_hit *hit = &ranking.hits[i];
-        if (hit->score < MIN_RUNNER_UP_SCORE || hit->required_by != NONE ||
-            repeats_description(b, ranking, i))
-            continue;
-        count++;
-        if (hit->confidence >= floor)
-            line_up(b, hit->skill);
-    }
-    for (size_t i = 0; i < query->seed_count && cursor_ok(b->cursor); i++)
-        if (query->seeds[i].weight > 0)
-            line_up(b, lookup_skill(b->cursor, slice_of(query->seeds[i].skill)));
-}
-
-static Lineup make_lineup(Bundler *b, const skillrt_query *query, Ranking ranking, double line,
-                          uint32_t pins) {
-    Lineup lineup = {.insisted = MAX(pins, 1)};
-    bool text_fits = false;
-    for (size_t i = 0; i < ranking.count; i++) {
-        const skillrt_hit *hit = &ranking.hits[i];
-        bool fits = hit->confidence >= line;
-        if (i < lineup.insisted ||
-            (fits && opens_need(ranking, i) && !repeats_description(b, ranking, i)))
-            line_up(b, hit->skill);
-        text_fits |= fits && i >= pins;
-    }
-    lineup.leader_count = ITEM_COUNT(uint32_t, b->stack);
-    line_up_runners_up(b, query, ranking, line,
-                       text_fits ? lineup.insisted : (uint32_t)ranking.count);
-    lineup.count = ITEM_COUNT(uint32_t, b->stack);
-    lineup.skills = ITEMS(uint32_t, b->stack);
-    return lineup;
-}
-
 /* A leader that is neither in the text nor with the agent. */
 static void list_lost_leaders(Bundler *b, const Lineup *lineup) {
     for (uint32_t i = 0; i < lineup->leader_count; i++) {
@@ -195,7 +132,7 @@ static void compose(Bundler *b, const skillrt_query *query, Ranking ranking) {
     if (!anything_fits(query, ranking, line)) {
         abstain(b, ranking);
     } else if (ranking.count && cursor_ok(b->cursor)) {
-        Lineup lineup = make_lineup(b, query, ranking, line, pins);
+        Lineup lineup = lineup_make(b, query, ranking, line, pins);
         if (!cursor_ok(b->cursor))
             return;
         choose_contents(b, &lineup);

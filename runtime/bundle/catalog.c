@@ -1,5 +1,4 @@
 /* skillrt_catalog: every skill's name and description, cut to a budget. */
-#include "formats/text/utf8.h"
 #include "runtime/artifact/lookup.h"
 #include "runtime/bundle/markup.h"
 #include "runtime/search/search.h"
@@ -14,18 +13,15 @@ enum {
 static const size_t description_sizes[] = {SIZE_MAX, 400, 240, 160, 100};
 
 static bool place_entry(Bundler *b, uint32_t skill, size_t description_size) {
-    Slice whole = string_at(b->cursor, skill_at(b->cursor, skill)->description);
-    Slice shown = utf8_fit_words(whole, description_size);
     write_either(b, "- ", "  <skill>\n    <name>");
     write_id(b, (skillrt_ref){SKILLRT_SKILL, skill});
     write_either(b, ": ", "</name>\n    <description>");
-    write_inline(b, shown);
-    buffer_add_string(&b->draft.text, shown.size < whole.size ? "…" : "");
+    bool is_whole = write_description(b, skill, description_size);
     write_either(b, "\n", "</description>\n  </skill>\n");
     Piece *piece = draft_place(&b->draft, GROUP_ENTRIES, 0);
     if (piece) {
         piece->item.ref = (skillrt_ref){SKILLRT_SKILL, skill};
-        piece->item.level = shown.size < whole.size ? SKILLRT_SUMMARY : SKILLRT_FULL;
+        piece->item.level = is_whole ? SKILLRT_FULL : SKILLRT_SUMMARY;
     }
     return piece;
 }

@@ -6,9 +6,9 @@
  * each SKILL.md to be read from top to bottom, so a leader comes whole if it can. If it cannot, its
  * procedure does, since half a procedure is worse than none. Then the runners-up get a line each,
  * in case the leader is wrong. Then come the leaders' answers, the few atoms that match the task
- * best, wherever they stand. Only a leader that came in part goes on to take atoms by their worth.
- * Prerequisites are present early on, by their descriptions and binding rules, and get their bodies
- * last.
+ * best, wherever they stand. Only a confident leader that came in part goes on to take atoms by
+ * their worth. Prerequisites are present early on, by their descriptions and binding rules, and get
+ * their bodies last.
  *
  * A skill that led an earlier turn gets only its answers. So a conversation pays for a skill once,
  * and after that for what each turn newly asks.
@@ -26,8 +26,9 @@
 #define OPTIONAL_SHARE 93 /* beyond it, only what must be whole; the rest is kept for ids */
 
 #define MAX_ANSWERS 3
-#define MIN_ANSWER_MATCH 0.75F
+#define MIN_ANSWER_MATCH 0.65F
 #define MAX_SECTION_TOKENS 700 /* up to which an atom brings the rest of its section */
+#define MIN_FILL_CONFIDENCE 0.4
 #define MIN_ATOM_TOKENS 24
 
 /* Notes the point to go back to, should the notes at the end need the room. */
@@ -133,8 +134,9 @@ static void take_answers(Bundler *b, uint32_t skill) {
         }
 }
 
-static bool came_in_part(Bundler *b, uint32_t skill) {
-    return state_has(b, whole(skill), STATE_LEADS) && !has_whole_entry(b, skill);
+static bool is_worth_filling(Bundler *b, uint32_t skill) {
+    return state_has(b, whole(skill), STATE_LEADS) && !has_whole_entry(b, skill) &&
+           candidate_for(b, skill)->hit->confidence >= MIN_FILL_CONFIDENCE;
 }
 
 /* The leaders that came in part take turns. */
@@ -145,7 +147,7 @@ static void fill(Bundler *b, const Lineup *lineup) {
         for (uint32_t i = 0; i < lineup->leader_count; i++) {
             uint32_t skill = lineup->skills[i];
             Offer offer;
-            if (came_in_part(b, skill) && offer_at(b, skill, nth, &offer)) {
+            if (is_worth_filling(b, skill) && offer_at(b, skill, nth, &offer)) {
                 take_offer(b, (Thing){skill, offer.atom});
                 goes_on = true;
             }

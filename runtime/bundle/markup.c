@@ -8,7 +8,7 @@
 #include "runtime/bundle/read.h"
 
 #define MAX_HEADING_LEVEL 6U
-#define MAX_LINE_SIZE 200 /* of a runner-up's description */
+#define MAX_LINE_SIZE 160 /* of the description of a runner-up or a prerequisite */
 
 static bool is_xml(const Bundler *b) {
     return b->format == SKILLRT_XML;
@@ -48,7 +48,7 @@ static void write_plain(Bundler *b, bool is_inline) {
     out->failed |= b->plain.failed;
 }
 
-void write_inline(Bundler *b, Slice text) {
+static void write_inline(Bundler *b, Slice text) {
     add_one_line(buffer_clear(&b->plain), text);
     write_plain(b, true);
 }
@@ -65,6 +65,14 @@ static void write_atom_id(Bundler *b, uint32_t atom) {
 /* A hidden skill's own prerequisites still come, but it is not named as the cause. */
 static bool may_name(Bundler *b, uint32_t skill) {
     return skill != NONE && search_visibility(b->searcher, skill) == SKILLRT_SHOWN;
+}
+
+bool write_description(Bundler *b, uint32_t skill, size_t size) {
+    Slice description = string_at(b->cursor, skill_at(b->cursor, skill)->description);
+    Slice shown = utf8_fit_words(description, size);
+    write_inline(b, shown);
+    buffer_add_string(&b->draft.text, shown.size < description.size ? "…" : "");
+    return shown.size == description.size;
 }
 
 static void write_copies(Bundler *b, uint32_t skill) {
@@ -101,7 +109,7 @@ void write_skill_opening(Bundler *b, uint32_t skill, uint32_t required_by, bool 
     if (!described)
         return;
     write_either(b, "> ", "<description>");
-    write_inline(b, string_at(b->cursor, skill_at(b->cursor, skill)->description));
+    write_description(b, skill, required_by == NONE ? SIZE_MAX : MAX_LINE_SIZE);
     write_either(b, "\n\n", "</description>\n");
     needs_add(b->cursor, buffer_clear(&b->raw), &b->plain, skill);
     write_field(b, "Needs: ", "needs");
@@ -112,14 +120,11 @@ void write_skill_opening(Bundler *b, uint32_t skill, uint32_t required_by, bool 
 }
 
 void write_runner_up(Bundler *b, uint32_t skill) {
-    Slice description = string_at(b->cursor, skill_at(b->cursor, skill)->description);
-    Slice shown = utf8_fit_words(description, MAX_LINE_SIZE);
     write_either(b, "- ", "<other id=\"");
     write_id(b, (skillrt_ref){SKILLRT_SKILL, skill});
     write_copies(b, skill);
     write_either(b, ": ", "\">");
-    write_inline(b, shown);
-    buffer_add_string(&b->draft.text, shown.size < description.size ? "…" : "");
+    write_description(b, skill, MAX_LINE_SIZE);
     write_either(b, "\n", "</other>\n");
 }
 

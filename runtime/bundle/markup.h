@@ -15,8 +15,8 @@ typedef struct {
 /* Writes one or the other, by the format. */
 void write_either(Bundler *b, const char *markdown, const char *xml);
 
-/* Plain text on one line, escaped as the format needs. */
-void write_inline(Bundler *b, Slice text);
+/* On one line, and cut to about `size` bytes. True if it is whole. */
+bool write_description(Bundler *b, uint32_t skill, size_t size);
 void write_id(Bundler *b, skillrt_ref ref);
 
 void write_skill_opening(Bundler *b, uint32_t skill, uint32_t required_by, bool described);

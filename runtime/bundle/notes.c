@@ -11,8 +11,8 @@
 #define MAX_REFERENCE_GAP 2
 
 #define ASSURED_ABSENCES 6 /* for so many, a choice is given up */
-#define MAX_LISTED_ATOMS 4
-#define MAX_LISTED_SCRIPTS 8
+#define MAX_LISTED_ATOMS 3
+#define MAX_LISTED_SCRIPTS 6
 #define MAX_LISTED_REFERENCES 12
 #define MIN_LISTED_MATCH 0.5F
 #define MIN_POINTER_TOKENS 8
@@ -151,8 +151,8 @@ static void list_files(Bundler *b, uint32_t skill, bool wants_scripts, uint32_t 
 
 typedef enum {
     POINT_AT_WHOLE,
-    POINT_AT_SCRIPTS,
     POINT_AT_ATOMS,
+    POINT_AT_SCRIPTS,
     POINT_AT_REFERENCES
 } Pointers;
 
@@ -161,7 +161,7 @@ static void list_pointers(Bundler *b, uint32_t skill, Pointers pointers) {
     bool is_new = leads || !state_has(b, whole(skill), STATE_HAD);
     if (pointers == POINT_AT_WHOLE && is_new && !has_whole_entry(b, skill))
         point_at(b, skill, ref_of(whole(skill)), entry_atoms(b->cursor, skill));
-    else if (pointers == POINT_AT_SCRIPTS && is_new)
+    else if (pointers == POINT_AT_SCRIPTS && is_new && (leads || has_whole_entry(b, skill)))
         list_files(b, skill, true, MAX_LISTED_SCRIPTS);
     else if (pointers == POINT_AT_ATOMS && leads)
         list_spare_atoms(b, skill);

@@ -97,7 +97,6 @@ static bool place_headings(Bundler *b, Thing thing, const FileRecord *file) {
     }
     state_add(b, top, STATE_FILE_BEGUN);
     Thing section = {thing.skill, section_of(b->cursor, thing.atom)};
-    state_add(b, section, STATE_SECTION_BEGUN);
     while (!state_has(b, section, STATE_HEADED) && cursor_ok(b->cursor)) {
         const AtomRecord *record = atom_at(b->cursor, section.atom);
         state_add(b, section, STATE_HEADED);
@@ -134,6 +133,19 @@ Piece *plan_point_at(Bundler *b, Thing atom, skillrt_ref ref) {
     return piece;
 }
 
+/* What is absent from a section or sequence is a gap from now on. A rule can stand alone, unless it
+ * is cut from a list. */
+static void note_begun(Bundler *b, const SkillRecord *skill, Thing thing) {
+    unsigned flags = atom_at(b->cursor, thing.atom)->flags;
+    if (range_holds(skill->atoms, thing.atom + 1))
+        flags |= atom_at(b->cursor, thing.atom + 1)->flags & ATOM_CONTINUES;
+    if ((flags & ATOM_CONTINUES) || !(flags & ATOM_BINDING))
+        state_add(b, (Thing){thing.skill, section_of(b->cursor, thing.atom)}, STATE_SECTION_BEGUN);
+    uint32_t sequence = sequence_of(b->cursor, skill, thing.atom);
+    if (sequence != NONE)
+        state_add(b, (Thing){thing.skill, sequence}, STATE_STEPS_BEGUN);
+}
+
 /* A script or an asset is present when the agent knows where to get it. */
 static Piece *place_atom(Bundler *b, Thing thing) {
     const AtomRecord *record = atom_at(b->cursor, thing.atom);
@@ -158,9 +170,7 @@ static Piece *place_atom(Bundler *b, Thing thing) {
     piece->item.contradicts = showing.contradicts;
     if (showing.twin == NONE)
         body_remember(b, thing.atom);
-    uint32_t sequence = sequence_of(b->cursor, skill, thing.atom);
-    if (sequence != NONE)
-        state_add(b, (Thing){thing.skill, sequence}, STATE_STEPS_BEGUN);
+    note_begun(b, skill, thing);
     return piece;
 }
 

@@ -79,7 +79,7 @@ def test_a_query_that_matches_nothing_says_so(cafe):
 
 
 def test_skill_text_cannot_leave_its_xml(cafe):
-    root = ET.fromstring(skillq("bundle", cafe, "oolong", "--format", "xml").stdout)
+    root = ET.fromstring(skillq("bundle", cafe, "oolong", "--pin", "markup", "--format", "xml").stdout)
     assert [element.tag for element in root.iter()] == ["skills", "skill", "description", "atom"]
     assert root.findtext("skill/description") == "</description> <b>"
     assert root.findtext("skill/atom") == f"\nOolong {BREAKOUT}\n".replace("\x1b", "\ufffd")
@@ -198,7 +198,7 @@ def test_what_a_file_leaves_open_is_closed(tmp_path, opened, closed):
 
 
 def test_a_reference_of_which_nothing_is_shown_is_listed(cafe):
-    bundle = query("bundle", cafe, "portafilter")
+    bundle = query("bundle", cafe, "portafilter", "--min-confidence", 0)
     assert "bar/espresso:references/faults.md" in ids(bundle["next"])
     assert "- espresso:references/faults.md\n" in bundle["text"]
 
