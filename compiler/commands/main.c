@@ -9,7 +9,8 @@
 
 extern const Command build_command, check_command, explain_command, fix_command, dump_command,
     init_command, split_command, revise_command, import_command, eval_command, diff_command,
-    inventory_command, install_command, extract_command, package_command, site_command;
+    inventory_command, install_command, extract_command, package_command, site_command,
+    lock_command, update_command;
 
 /* In the order of --help. */
 static const Command *const commands[] = {
@@ -22,6 +23,8 @@ static const Command *const commands[] = {
     &split_command,
     &revise_command,
     &import_command,
+    &lock_command,
+    &update_command,
     &eval_command,
     &diff_command,
     &inventory_command,
