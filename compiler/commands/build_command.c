@@ -7,6 +7,7 @@
 #include "runtime/host/escape.h"
 
 #include "compiler/commands/outputs.h"
+#include "compiler/commands/watch.h"
 #include "compiler/report/report.h"
 #include <inttypes.h>
 #include <stdio.h>
@@ -83,7 +84,7 @@ static bool take_outputs(const Arguments *arguments, Options *options) {
     return false;
 }
 
-static ExitStatus run(const Arguments *arguments) {
+static ExitStatus build(const Arguments *arguments, Watch *watch) {
     double started = monotonic_seconds();
     Options options;
     if (!take_options(arguments, &options) || !take_outputs(arguments, &options))
@@ -100,14 +101,19 @@ static ExitStatus run(const Arguments *arguments) {
     explain_ids(c);
     uint32_t left_out = count_left_out(c->library);
     generate(c);
+    watch_inputs(watch, c);
     print_diagnostics(c);
     if (c->run->status != EXIT_OK && c->diagnostics->errors)
         run_fail(c->run, c->run->status, "%u error%s; %s is not written", c->diagnostics->errors,
                  plural(c->diagnostics->errors), options.output);
     if (c->run->status == EXIT_OK &&
-        (isatty(STDERR_FILENO) || option_given(arguments, "--verbose") || left_out))
+        (isatty(STDERR_FILENO) || option_given(arguments, "--verbose") || left_out || watch))
         print_summary(c, left_out, monotonic_seconds() - started);
     return conclude(arguments, c);
+}
+
+static ExitStatus run(const Arguments *arguments) {
+    return run_watched(arguments, build);
 }
 
 const Command build_command = {
@@ -119,6 +125,6 @@ const Command build_command = {
                "that part and the skills that it requires.",
     .min_operands = 1,
     .max_operands = 1,
-    .options = {build_options, source_options, diagnosis_options},
+    .options = {build_options, watch_options, source_options, diagnosis_options},
     .run = run,
 };

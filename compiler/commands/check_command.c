@@ -1,6 +1,7 @@
 /* skillc check */
 #include "compiler/commands/common.h"
 #include "compiler/commands/outputs.h"
+#include "compiler/commands/watch.h"
 #include "compiler/driver/driver.h"
 #include "compiler/passes/judge/baseline.h"
 #include "compiler/report/report.h"
@@ -50,7 +51,7 @@ static ScopeRequests take_requests(const Arguments *arguments) {
     return requests;
 }
 
-static ExitStatus run(const Arguments *arguments) {
+static ExitStatus check(const Arguments *arguments, Watch *watch) {
     Options options;
     if (!take_options(arguments, &options))
         return EXIT_USAGE;
@@ -68,12 +69,17 @@ static ExitStatus run(const Arguments *arguments) {
         options.directory = request->operand;
         Compilation *c = compilation_new(command_arena(arguments), &options);
         analyse(c);
+        watch_inputs(watch, c);
         report_add(&report, c);
         ExitStatus outcome = conclude(arguments, c);
         status = MAX(status, outcome);
     }
     report_write(&report, stdout);
     return status;
+}
+
+static ExitStatus run(const Arguments *arguments) {
+    return run_watched(arguments, check);
 }
 
 const Command check_command = {
@@ -84,6 +90,6 @@ const Command check_command = {
                "on. The exit status is 1 if there is an error, and 0 if there are only warnings.",
     .min_operands = 0,
     .max_operands = INT32_MAX,
-    .options = {check_options, source_options, diagnosis_options},
+    .options = {check_options, watch_options, source_options, diagnosis_options},
     .run = run,
 };

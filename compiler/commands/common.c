@@ -2,7 +2,8 @@
 
 #include "compiler/driver/driver.h"
 
-#include "compiler/tools/edit/subject.h"
+#include "compiler/commands/outputs.h"
+#include "compiler/support/say.h"
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -14,6 +15,8 @@ const Option source_options[] = {
      "the library's root (default: the nearest folder above with a skillc.yaml, else DIR)"},
     {"--no-git", NULL, NULL, "read the folder as it is, ignored files too"},
     {"--offline", NULL, NULL, "never fetch: every locked source must be in the store"},
+    {"--cache", NULL, "DIR", "keep what has been compiled here, and compile only what has changed"},
+    {"--no-cache", NULL, NULL, "ignore the cache that skillc.yaml names"},
     {"--jobs", "-j", "N", "use N threads (default: one for each core)"},
     {"--time-passes", NULL, NULL, "print how long each pass takes"},
     {0},
@@ -79,13 +82,15 @@ bool take_options(const Arguments *arguments, Options *options) {
         .root = option_value(arguments, "--root"),
         .revision = option_value(arguments, "--rev"),
         .no_git = option_given(arguments, "--no-git"),
+        .cache = option_given(arguments, "--no-cache") ? "" : option_value(arguments, "--cache"),
         .offline = option_given(arguments, "--offline"),
         .shows_source_warnings = option_given(arguments, "--source-warnings"),
         .threads = (unsigned)threads,
         .show_progress = can_redraw_a_line(),
         .time_passes = option_given(arguments, "--time-passes"),
     };
-    return take_overrides(arguments, &options->overrides);
+    return may_write(arguments, "--cache", OUTPUT_FOLDER) &&
+           take_overrides(arguments, &options->overrides);
 }
 
 ExitStatus conclude(const Arguments *arguments, Compilation *c) {

@@ -12,7 +12,9 @@
 #include "compiler/passes/lower/lower.h"
 #include "compiler/passes/resolve/resolve.h"
 #include "compiler/passes/source/source.h"
+#include "compiler/support/cache.h"
 #include "compiler/support/progress.h"
+#include "compiler/support/say.h"
 
 /* Makes the call unless the run has failed, and shows it on a terminal and to --time-passes. */
 #define PASS(c, activity, call)                                                                    \
@@ -26,12 +28,32 @@
         }                                                                                          \
     } while (0)
 
+/* What a release is made from must not be the repository's to choose, so it takes only the flag. */
+static void open_cache(Run *run, const Library *library) {
+    const char *folder = run->options.cache, *configured = library->config.cache_path;
+    if (!folder && configured && !run->options.overrides.release)
+        folder = locate_on_disk(run->arena, &library->tree, configured);
+    run->options.cache = folder;
+    run->cache = folder && *folder ? cache_open(run->arena, folder) : NULL;
+}
+
+static void close_cache(Compilation *c) {
+    Run *run = c->run;
+    int error =
+        run->cache ? cache_close(run->cache, run->arena, c->library->config.limits.cache_size) : 0;
+    if (error)
+        say(run->arena, "skillc: warning: cannot write to the cache %s: %s", run->options.cache,
+            strerror(error));
+    run->cache = NULL;
+}
+
 void analyse(Compilation *c) {
     Run *run = c->run;
     Library *library = c->library;
     PASS(c, "opening the source", open_source(run, &library->tree));
     PASS(c, "reading the configuration", read_config(run, &library->tree, &library->config));
     PASS(c, "reading the baseline", load_baseline(run, library, c->diagnostics));
+    PASS(c, "opening the cache", open_cache(run, library));
     PASS(c, "listing files", list_tree(run, &library->config, &library->tree));
     PASS(c, "mounting sources", mount_sources(run, &library->config, &library->tree));
     PASS(c, "following symlinks", follow_symlinks(run, &library->tree));
@@ -105,6 +127,7 @@ Compilation *compilation_new(Arena *arena, const Options *options) {
 
 void compilation_free(Compilation *c) {
     Source *source = c->library->tree.source;
+    close_cache(c);
     pool_stop(c->run->pool);
     if (source)
         source->close(source);

@@ -10,7 +10,8 @@
 
 typedef struct {
     uint32_t file_size, markdown_size; /* in bytes */
-    uint32_t files, depth;             /* of the whole tree */
+    uint64_t cache_size;
+    uint32_t files, depth; /* of the whole tree */
 } Limits;
 
 /* The codes that someone has given a severity. */
@@ -38,6 +39,7 @@ typedef struct {
     const IgnoreRule *exclude;  /* for paths from the root, with a slash before them */
     Limits limits;
     ARRAY(Mount *) mounts;     /* by name */
+    const char *cache_path;    /* as skillc.yaml has it, or NULL */
     const char *baseline_path; /* from the root, if skillc.yaml names one */
 } Config;
 

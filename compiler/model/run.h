@@ -33,6 +33,7 @@ typedef struct {
     const char *depfile;       /* likewise */
     const char *embed_model;   /* a Model2Vec folder, or NULL */
     const char *encoder;       /* a sentence-transformers folder, or NULL */
+    const char *cache;         /* a folder; "" for none; NULL for the one in skillc.yaml */
     unsigned threads;          /* 0 means one for each core */
     PinPolicy pins;
     const char *moved_source; /* or NULL for all */
@@ -52,6 +53,8 @@ typedef struct {
     ARRAY(const char *) watched; /* absolute: what else on disk, beside the tree, was read */
 
     Strings notes; /* worth telling the user, but not findings */
+
+    struct Cache *cache; /* or NULL */
 
     ExitStatus status;   /* once it is not EXIT_OK, no further pass runs */
     const char *failure; /* what stopped the work, if diagnostics do not say */

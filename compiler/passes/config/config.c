@@ -1,8 +1,11 @@
 
 #include "compiler/passes/config/settings.h"
 
-static const Limits default_limits = {
-    .file_size = 256U << 20, .markdown_size = 16U << 20, .files = 2000000, .depth = 64};
+static const Limits default_limits = {.file_size = 256U << 20,
+                                      .markdown_size = 16U << 20,
+                                      .cache_size = (uint64_t)2 << 30,
+                                      .files = 2000000,
+                                      .depth = 64};
 
 static bool is_locked(const ConfigOverrides *overrides, Code code) {
     const Severity *by_profile = codes[code].severity;

@@ -193,12 +193,16 @@ static void take_depth(Settings *s, const YamlNode *value) {
     take_count(s, value, &s->config->limits.depth, 1000);
 }
 
+static void take_cache_size(Settings *s, const YamlNode *value) {
+    s->config->limits.cache_size = amount_of(word_of(value), true);
+    if (!s->config->limits.cache_size)
+        reject(s, value, "a size must be a whole number, such as 500 MB");
+}
+
 static void take_limits(Settings *s, const YamlNode *map) {
-    static const Key keys[] = {{"file-size", take_file_size},
-                               {"markdown-size", take_markdown_size},
-                               {"files", take_files},
-                               {"depth", take_depth},
-                               {0}};
+    static const Key keys[] = {
+        {"file-size", take_file_size}, {"markdown-size", take_markdown_size}, {"files", take_files},
+        {"depth", take_depth},         {"cache-size", take_cache_size},       {0}};
     take_keys(s, map, keys);
 }
 
@@ -210,11 +214,22 @@ static void take_baseline(Settings *s, const YamlNode *value) {
         reject(s, value, "the baseline must be a file inside the library, named from its root");
 }
 
+static void take_cache(Settings *s, const YamlNode *value) {
+    if (!word_of(value).size)
+        reject(s, value, "the cache must be the path of a folder");
+    s->config->cache_path = arena_string(s->run->arena, word_of(value));
+}
+
 static const Key top_keys[] = {
-    {"profile", take_profile},   {"warnings-as-errors", take_warnings_as_errors},
-    {"severity", take_severity}, {"exclude", take_exclude},
-    {"limits", take_limits},     {"baseline", take_baseline},
-    {"sources", take_sources},   {0},
+    {"profile", take_profile},
+    {"warnings-as-errors", take_warnings_as_errors},
+    {"severity", take_severity},
+    {"exclude", take_exclude},
+    {"limits", take_limits},
+    {"baseline", take_baseline},
+    {"sources", take_sources},
+    {"cache", take_cache},
+    {0},
 };
 
 static void notice_misnamed_file(Run *run, const Tree *tree) {

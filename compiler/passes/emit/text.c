@@ -2,6 +2,8 @@
 #include "compiler/passes/emit/emit.h"
 
 #define ZDICT_STATIC_LINKING_ONLY
+#include "compiler/support/cache.h"
+#include "formats/base/hash.h"
 #include <zdict.h>
 #include <zstd.h>
 #include <zstd_errors.h>
@@ -13,7 +15,7 @@
 #define REFERENCE_FRAME_SIZE 16384U
 #define MAX_DICTIONARY_SIZE (256U << 10)
 #define MIN_DICTIONARY_SIZE 1024U
-#define SAMPLE_SIZE (4U << 20)
+#define SAMPLED_TEXT (8U << 20) /* from this much on, a part of the frames is sampled */
 #define TRAINING_MEMORY (16U << 20)
 #define LOADING_MEMORY (4U << 20) /* for the largest dictionary and its tables */
 #define BATCH_SIZE (256U << 10)   /* of the text that one job compresses */
@@ -25,6 +27,7 @@ typedef struct {
     bool is_markdown;
 } Frame;
 
+/* Frames of one skill, so that an edit changes no other skill's batches. */
 typedef struct {
     Range frames;
     size_t size;
@@ -37,7 +40,9 @@ typedef struct Packer {
     Artifact *artifact;
     ARRAY(Frame) frames;
     ARRAY(Batch) batches;
+    bool opens_batch; /* the next frame does */
     size_t markdown_size;
+    CacheKey dictionary_key;
     Slice trained;
     ZSTD_CDict *dictionary;
     ZSTD_CCtx **compressors; /* one for each worker */
@@ -47,8 +52,9 @@ typedef struct Packer {
 static void add_frames(Packer *p, Slice blob, uint32_t start, uint32_t end, bool is_markdown) {
     for (uint32_t size; start < end; start += size) {
         size = MIN(end - start, MAX_FRAME_SIZE);
-        if (!p->batches.count || LAST(p->batches).size >= BATCH_SIZE)
+        if (p->opens_batch || LAST(p->batches).size >= BATCH_SIZE)
             PUSH(p->run->arena, p->batches, (Batch){.frames = {p->frames.count, 0}});
+        p->opens_batch = false;
         LAST(p->batches).frames.count++;
         LAST(p->batches).size += size;
         p->markdown_size += is_markdown ? size : 0;
@@ -88,6 +94,7 @@ static void cut_files(Packer *p) {
         File *file = *each;
         Slice digest = {(const char *)file->sha256, sizeof file->sha256};
         uint32_t *twin = map_at(run->arena, &seen[file_is_markdown(file)], digest);
+        p->opens_batch |= file_is_entry(file);
         if (*twin == NONE) {
             *twin = file->index;
             cut_file(p, file);
@@ -110,6 +117,7 @@ static void cut_frontmatter(Packer *p) {
     }
     if (json.failed || json.size > MAX_SECTION_SIZE)
         arena_exhausted(run->arena);
+    p->opens_batch = true;
     uint32_t first = p->frames.count, size = (uint32_t)json.size;
     for (uint32_t at = 0; at < size; at += REFERENCE_FRAME_SIZE)
         add_frames(p, buffer_slice(&json), at, MIN(at + REFERENCE_FRAME_SIZE, size), false);
@@ -123,6 +131,12 @@ static void require_room(const Arena *arena, size_t size) {
     arena_free(&probe);
 }
 
+#ifdef HAVE_ZDICT_FASTCOVER
+#define TRAINER "fastCover"
+#else
+#define TRAINER "default"
+#endif
+
 static size_t train(void *dictionary, size_t capacity, const Buffer *samples, const size_t *sizes,
                     unsigned count) {
 #ifdef HAVE_ZDICT_FASTCOVER /* six times faster than the stable call, and as good */
@@ -135,30 +149,72 @@ static size_t train(void *dictionary, size_t capacity, const Buffer *samples, co
 #endif
 }
 
+typedef struct {
+    uint64_t hash;
+    Slice text;
+} Sample;
+
+typedef ARRAY(Sample) Samples;
+
+static int compare_samples(const void *a, const void *b) {
+    return ORDER(((const Sample *)a)->hash, ((const Sample *)b)->hash);
+}
+
+static size_t power_of_two_below(size_t size) {
+    size_t power = 1;
+    while (power <= size / 2)
+        power *= 2;
+    return power;
+}
+
+/* A new dictionary changes every frame. So samples are chosen and ordered by their own hashes, and
+ * sizes go in powers of two: in a large library, most edits then leave the dictionary as it is. */
+static Samples choose_samples(const Packer *p, Arena *arena) {
+    size_t one_in = power_of_two_below(2 * p->markdown_size / SAMPLED_TEXT);
+    Samples samples = {0};
+    FOR_EACH (const Frame, frame, p->frames) {
+        Slice text = slice_range(frame->text, 0, ENTRY_FRAME_SIZE);
+        uint64_t hash = frame->is_markdown ? hash_bytes(text.data, text.size) : 0;
+        if (frame->is_markdown && hash % one_in == 0)
+            PUSH(arena, samples, (Sample){hash, text});
+    }
+    SORT(samples, compare_samples);
+    return samples;
+}
+
+static Slice dictionary_from(Worker *worker, Samples samples, size_t capacity) {
+    Buffer texts = arena_buffer(&worker->scratch);
+    size_t *sizes = NEW_ARRAY(&worker->scratch, size_t, samples.count);
+    for (uint32_t i = 0; i < samples.count; i++) {
+        buffer_add(&texts, samples.items[i].text);
+        sizes[i] = samples.items[i].text.size;
+    }
+    char *dictionary = arena_allocate(&worker->arena, capacity, 1);
+    require_room(&worker->arena, TRAINING_MEMORY);
+    size_t size = train(dictionary, capacity, &texts, sizes, samples.count);
+    /* Going on without one would make the bytes depend on the memory that was free. */
+    if (ZSTD_getErrorCode(size) == ZSTD_error_memory_allocation)
+        arena_exhausted(&worker->arena);
+    return (Slice){dictionary, ZDICT_isError(size) ? 0 : size};
+}
+
 /* The dictionary stays empty if there is too little text to learn from. */
 static void train_dictionary(Worker *worker, void *context, size_t index) {
     (void)index;
     Packer *p = context;
-    size_t capacity = MIN(p->markdown_size / 20, MAX_DICTIONARY_SIZE);
+    size_t capacity = MIN(power_of_two_below(p->markdown_size / 16), MAX_DICTIONARY_SIZE);
     if (capacity < MIN_DICTIONARY_SIZE)
         return;
-    Buffer samples = arena_buffer(&worker->scratch);
-    ARRAY(size_t) sizes = {0};
-    uint32_t step = (uint32_t)(p->markdown_size / SAMPLE_SIZE) + 1;
-    for (uint32_t i = 0; i < p->frames.count; i += step) {
-        Slice sample = slice_range(p->frames.items[i].text, 0, ENTRY_FRAME_SIZE);
-        if (p->frames.items[i].is_markdown) {
-            buffer_add(&samples, sample);
-            PUSH(&worker->scratch, sizes, sample.size);
-        }
-    }
-    char *dictionary = arena_allocate(&worker->arena, capacity, 1);
-    require_room(&worker->arena, TRAINING_MEMORY);
-    size_t size = train(dictionary, capacity, &samples, sizes.items, sizes.count);
-    /* Going on without one would make the bytes depend on the memory that was free. */
-    if (ZSTD_getErrorCode(size) == ZSTD_error_memory_allocation)
-        arena_exhausted(&worker->arena);
-    p->trained = (Slice){dictionary, ZDICT_isError(size) ? 0 : size};
+    Samples samples = choose_samples(p, &worker->scratch);
+    CacheEntry entry = cache_entry(p->run->cache, "dictionary by " TRAINER);
+    cache_depend(&entry, BYTES_OF(capacity));
+    FOR_EACH (const Sample, sample, samples)
+        cache_depend(&entry, sample->text);
+    if (!cache_find(&entry, &worker->arena, &worker->scratch))
+        p->trained = dictionary_from(worker, samples, capacity);
+    cache_slice(&entry, &p->trained);
+    cache_finish(&entry);
+    p->dictionary_key = entry.key;
 }
 
 void cut_text(Run *run, const Library *library, Artifact *artifact) {
@@ -182,9 +238,7 @@ static ZSTD_CCtx *new_compressor(const ZSTD_CDict *dictionary) {
     return compressor;
 }
 
-static void compress_batch(Worker *worker, void *context, size_t index) {
-    Packer *p = context;
-    Batch *batch = &p->batches.items[index];
+static void compress_frames(Packer *p, Worker *worker, Batch *batch) {
     ZSTD_CCtx **compressor = &p->compressors[worker->index];
     if (!*compressor && !(*compressor = new_compressor(p->dictionary)))
         arena_exhausted(&worker->arena);
@@ -200,9 +254,25 @@ static void compress_batch(Worker *worker, void *context, size_t index) {
         frame->packed_size = (uint32_t)size;
         used += size;
     }
+    batch->packed = (Slice){arena_copy(&p->outputs[worker->index], packed, used), used};
+}
+
+static void compress_batch(Worker *worker, void *context, size_t index) {
+    Packer *p = context;
+    Batch *batch = &p->batches.items[index];
+    Frame *frames = &p->frames.items[batch->frames.first];
     Arena *output = &p->outputs[worker->index];
     output->escape = worker->arena.escape;
-    batch->packed = (Slice){arena_copy(output, packed, used), used};
+    CacheEntry entry = cache_entry(p->run->cache, "text");
+    cache_depend(&entry, BYTES_OF(p->dictionary_key));
+    for (uint32_t i = 0; i < batch->frames.count; i++)
+        cache_depend(&entry, frames[i].text);
+    if (!cache_find(&entry, output, &worker->scratch))
+        compress_frames(p, worker, batch);
+    for (uint32_t i = 0; i < batch->frames.count; i++)
+        CACHE_VALUE(&entry, frames[i].packed_size);
+    cache_slice(&entry, &batch->packed);
+    cache_finish(&entry);
 }
 
 void start_compression(Run *run, Artifact *artifact) {

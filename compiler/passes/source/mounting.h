@@ -21,9 +21,6 @@ typedef struct {
 MountFile *mount_file_at(const MountFiles *files, Slice path);
 void mount_file_put(Arena *arena, MountFiles *files, MountFile file);
 
-/* A path of skillc.yaml as an absolute one: it may begin with ~, or be from the root. */
-const char *locate_on_disk(Arena *arena, const Tree *tree, const char *path);
-
 /* The repository in the store that holds `*commit`, fetched if need be. If that is NULL, it is set
  * to where the source's ref points now. */
 const char *store_fetch(const Lister *lister, const Mount *mount, const char **commit);

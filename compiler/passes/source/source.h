@@ -13,6 +13,9 @@ void open_source(Run *run, Tree *tree);
  * search ends at the top of a repository. */
 const char *find_library_root(Arena *arena, const char *directory);
 
+/* A path of skillc.yaml as an absolute one: it may begin with ~, or be from the root. */
+const char *locate_on_disk(Arena *arena, const Tree *tree, const char *path);
+
 /* Fills the tree with all that is not ignored or excluded. */
 void list_tree(Run *run, const Config *config, Tree *tree);
 

@@ -3,7 +3,6 @@
 #include "compiler/support/path.h"
 #include "compiler/syntax/encoding.h"
 #include "formats/text/utf8.h"
-#include "runtime/host/escape.h"
 
 #include "compiler/report/report.h"
 #include <iconv.h>
@@ -112,14 +111,4 @@ void add_yaml_string(Buffer *out, Slice text) {
             utf8_add(out, code);
     }
     buffer_add_byte(out, '"');
-}
-
-void say(Arena *arena, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    const char *message = arena_vformat(arena, format, arguments);
-    va_end(arguments);
-    Buffer line = arena_buffer(arena);
-    escape_terminal(&line, slice_of(message));
-    fprintf(stderr, "%s\n", buffer_string(&line));
 }

@@ -3,6 +3,7 @@
 #define COMPILER_TOOLS_EDIT_SUBJECT_H
 
 #include "compiler/driver/driver.h"
+#include "compiler/support/say.h"
 #include "runtime/host/arguments.h"
 
 /* The skill whose folder was given. NULL, and the compilation has failed, if there is none. */
@@ -25,8 +26,5 @@ void add_blank_line(Buffer *out);
 
 /* Adds a YAML scalar that reads back as exactly this string, in quotes only if it needs them. */
 void add_yaml_string(Buffer *out, Slice text);
-
-/* Prints one line to standard error, safely for a terminal. */
-void say(Arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
 
 #endif

@@ -123,6 +123,7 @@ static Compilation *check_candidate(const Reviser *r, const Snapshot *candidate)
                        .root = r->scratch.root,
                        .no_git = true,
                        .threads = 1,
+                       .cache = "",
                        .pins = PINS_NO_SOURCES, /* what it needs of them has been copied */
                        .overrides = r->c->run->options.overrides};
     Compilation *checked = compilation_new(r->c->arena, &options);
