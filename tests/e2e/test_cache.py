@@ -1,0 +1,135 @@
+"""A cache makes a build quicker, and never different."""
+
+import os
+import random
+import shutil
+import subprocess
+
+import pytest
+from harness import BIN, POSTGRES, run, skill, skillc, skillq, write_tree
+
+pytestmark = pytest.mark.threads
+OPTIONS = [[], ["--profile", "spec"], ["--severity", "orphan-file=off"], ["-j", "1"]]
+
+
+@pytest.fixture
+def library(tmp_path):
+    return shutil.copytree(POSTGRES, tmp_path / "library")
+
+
+def entries(cache):
+    return {path for path in (cache / "skillc-cache").iterdir() if len(path.name) == 32}
+
+
+def outcome(library, *flags):
+    """All that a build and a check give."""
+    artifact = library.parent / "a.skb"
+    built = skillc("build", library, "-o", artifact, "--skip-invalid", *flags)
+    findings = built.stderr.rpartition(str(artifact))[0]  # without the summary, which has a time
+    checked = skillc("check", library, "--format", "json", *flags, status=None)
+    return artifact.read_bytes(), findings, checked.stdout
+
+
+def change(library, chance):
+    path = chance.choice(sorted(library.rglob("*.md")))
+    text, before = path.read_bytes(), path.stat()
+    kind = chance.randrange(8)
+    if kind == 0:
+        path.write_bytes(text + b"\n## Added\n\nNever [guess](gone.md).\n<!-- atom: kind=nonsense -->\n")
+    elif kind == 1:  # the same size and the same time
+        path.write_bytes(text.replace(b"e", b"a", chance.randrange(20, 60)))
+        os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+    elif kind == 2:
+        path.rename(path.with_name(f"renamed-{chance.randrange(99)}.md"))
+    elif kind == 3:
+        path.parent.rename(path.parent.with_name(f"moved-{chance.randrange(10**6)}"))
+    elif kind == 4:
+        path.unlink()
+    elif kind == 5:
+        path.write_bytes(text.replace(b"\n", b"\r\n"))
+    elif kind == 6:
+        path.chmod(before.st_mode ^ 0o111)
+    else:
+        shutil.copytree(path.parent, library / f"copy-{chance.randrange(10**6)}")
+
+
+def test_any_sequence_of_changes_gives_what_a_clean_build_gives(library, tmp_path):
+    chance = random.Random(18)
+    for step in range(16):
+        flags = chance.choice(OPTIONS)
+        assert outcome(library, *flags, "--cache", tmp_path / "c") == outcome(library, *flags), step
+        change(library, chance)
+        change(library, chance)
+
+
+def test_a_cache_serves_a_copy_of_the_library_elsewhere(library, tmp_path):
+    clean = outcome(library, "--cache", tmp_path / "c")[0]
+    moved = shutil.copytree(library, tmp_path / "other/place")
+    cache = shutil.copytree(tmp_path / "c", tmp_path / "restored")
+    before = {path: path.stat().st_ino for path in entries(cache)}
+    assert outcome(moved, "--cache", cache)[0] == clean
+    assert {path: path.stat().st_ino for path in entries(cache)} == before
+    assert len(before) > len(list(library.rglob("SKILL.md")))
+
+
+def test_a_damaged_entry_is_a_miss(library, tmp_path):
+    chance = random.Random(3)
+    clean = outcome(library, "--cache", tmp_path / "c")
+    paths = sorted(entries(tmp_path / "c"))
+    for path in paths:
+        data = bytearray(path.read_bytes())
+        cut = data[: chance.randrange(len(data))]
+        data[chance.randrange(len(data))] ^= 1
+        path.write_bytes(chance.choice([data, cut, b"", chance.choice(paths).read_bytes()]))
+    assert outcome(library, "--cache", tmp_path / "c") == clean
+
+
+def test_an_unwritable_cache_is_a_warning(library, tmp_path):
+    (tmp_path / "file").write_text("x")
+    result = skillc("build", library, "-o", tmp_path / "b.skb", "--skip-invalid", "--cache", tmp_path / "file/c")
+    assert "warning: cannot write to the cache" in result.stderr
+    assert (tmp_path / "b.skb").read_bytes() == outcome(library)[0]
+
+
+def test_the_configured_cache_is_bounded_and_is_no_part_of_the_library(library):
+    settings = "cache: .cache\nlimits:\n  cache-size: 30 kB\n"
+    write_tree(library, {"skillc.yaml": settings, ".cache/mine.txt": "kept" * 9000})
+    assert outcome(library, "--no-cache") == outcome(library) == outcome(library)
+    assert 0 < sum(path.stat().st_size for path in entries(library / ".cache")) <= 30_000
+    assert (library / ".cache/mine.txt").exists()
+
+
+def test_jobs_of_make_fill_one_cache_for_the_final_build(library, tmp_path):
+    parts = sorted(path.name for path in library.iterdir() if path.is_dir())
+    makefile = f"""\
+all.skb: {" ".join(f"{part}.part" for part in parts)}
+\t{BIN}/skillc build library -o $@ --skip-invalid --cache cache
+%.part:
+\t{BIN}/skillc build library/$* --root library -o $@ --cache cache
+"""
+    run("make", "-j4", cwd=write_tree(tmp_path, {"Makefile": makefile}))
+    assert (tmp_path / "all.skb").read_bytes() == outcome(library)[0]
+
+
+@pytest.mark.parametrize("command", ["build", "check"])
+def test_watch_runs_again_after_each_change_and_outlives_errors(tmp_path, command):
+    write_tree(tmp_path, {"a/SKILL.md": skill("a")})
+    output = ["-o", tmp_path / "a.skb"] if command == "build" else []
+    with subprocess.Popen(
+        ["timeout", "60", BIN / "skillc", command, tmp_path, "--watch", *output],
+        stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True,
+    ) as process:
+
+        def wait_for(words):
+            assert any(words in line for line in process.stdout), words
+
+        try:
+            wait_for("1 skill")
+            write_tree(tmp_path, {"deep/b/SKILL.md": "No frontmatter.\n"})
+            wait_for("missing-frontmatter")
+            write_tree(tmp_path, {"deep/b/SKILL.md": skill("b", "Mended.\n")})
+            wait_for("2 skills, " if output else "0 errors and 0 warnings in 2 skills")
+        finally:
+            process.terminate()
+    if output:
+        assert "Mended." in skillq("get", tmp_path / "a.skb", "b").stdout
