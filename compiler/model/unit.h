@@ -28,6 +28,7 @@ typedef struct {
     Range blocks;        /* those of the body */
     Slice heading;       /* of its section */
     Slice fragment;      /* as in its id, without ~part; empty when it is the heading's slug */
+    Slice step;          /* "Step 2a", or just "2", if it opens a step of a procedure; else empty */
     uint32_t parent;     /* in its file: the atom that opens the enclosing section, or NONE */
     uint32_t part;       /* from 1, within its section */
     unsigned level;      /* of the heading; 0 above the first */
@@ -45,6 +46,16 @@ typedef struct {
     Verb verb;
     Place target;
 } Declaration;
+
+/* A guess, from the outline or the prose, at how two atoms of one skill relate. These are kept apart
+ * from the library's edges until the artifact is written, so that no check mistakes one for a claim. */
+typedef struct {
+    Atom *from, *to;
+    Verb verb;
+    uint32_t at; /* where it was written, in the file that lists it */
+    const char *reason;
+    bool needs_one_page; /* by words such as "below", which a reader cannot follow to another file */
+} AtomEdge;
 
 struct File {
     Skill *skill;
@@ -64,6 +75,7 @@ struct File {
     Markdown markdown;
     ARRAY(Atom) atoms; /* one, for a file that is not Markdown */
     ARRAY(Declaration) declarations;
+    ARRAY(AtomEdge) atom_edges; /* that its text gives */
 
     uint32_t index, first_atom; /* in the library; set by library_number */
 };
