@@ -2,6 +2,9 @@
 #include "compiler/model/routing.h"
 #include "compiler/passes/index/indexer.h"
 #include "compiler/passes/index/weights.h"
+#include "compiler/model/unit_key.h"
+
+#include <math.h>
 
 typedef enum {
     FIELD_NAME,
@@ -67,6 +70,13 @@ static void measure_fields(const Skill *skill, const Routing *routing, float siz
         sizes[field] = (float)totals[field];
 }
 
+/* To five bits, so that an edit to one skill seldom changes how the others are weighed. */
+static float rounded(double average) {
+    int exponent;
+    double fraction = frexp(average, &exponent);
+    return (float)ldexp((double)(int)(fraction * 32 + 0.5), exponent - 5);
+}
+
 static void average_fields(const Library *library, Reading *reading) {
     double sums[FIELD_COUNT] = {0};
     uint32_t counts[FIELD_COUNT] = {0};
@@ -79,7 +89,7 @@ static void average_fields(const Library *library, Reading *reading) {
         }
     }
     for (Field field = 0; field < FIELD_COUNT; field++)
-        reading->average_sizes[field] = counts[field] ? (float)(sums[field] / counts[field]) : 1;
+        reading->average_sizes[field] = counts[field] ? rounded(sums[field] / counts[field]) : 1;
 }
 
 static uint32_t *find_slot(const Reader *reader, Term term) {
@@ -285,8 +295,7 @@ static void keep_phrases(const Reader *reader, Arena *arena) {
         document->phrases.items[hash_reduce(phrase->hash, words)] |= phrase->bits;
 }
 
-static void read_skill(Worker *worker, void *context, size_t index) {
-    const Reading *reading = context;
+static Document read_skill(Worker *worker, const Reading *reading, size_t index) {
     const Indexer *indexer = reading->indexer;
     const Skill *skill = indexer->library->skills.items[index];
     Document document = {0};
@@ -315,7 +324,27 @@ static void read_skill(Worker *worker, void *context, size_t index) {
     KEEP(arena, document.spellings);
     KEEP(arena, document.mentions);
     KEEP(arena, document.atom_ends);
-    indexer->documents[index] = document;
+    return document;
+}
+
+static void read_or_load_skill(Worker *worker, void *context, size_t index) {
+    const Reading *reading = context;
+    const Indexer *indexer = reading->indexer;
+    Document *document = &indexer->documents[index];
+    CacheEntry entry = cache_entry(indexer->run->cache, "words");
+    cache_depend(&entry, BYTES_OF(reading->average_sizes));
+    cache_depend_on_skill(&entry, indexer->library->skills.items[index]);
+    if (!cache_find(&entry, indexer_arena(indexer, worker), &worker->scratch))
+        *document = read_skill(worker, reading, index);
+    CACHE_VALUE(&entry, document->name);
+    CACHE_VALUE(&entry, document->name_count);
+    CACHE_ARRAY(&entry, document->usages);
+    CACHE_ARRAY(&entry, document->mentions);
+    CACHE_ARRAY(&entry, document->atom_ends);
+    CACHE_ARRAY(&entry, document->phrases);
+    CACHE_ARRAY(&entry, document->cues);
+    CACHE_ARRAY(&entry, document->spellings);
+    cache_finish(&entry);
 }
 
 void read_documents(Indexer *indexer) {
@@ -324,5 +353,5 @@ void read_documents(Indexer *indexer) {
         reading.routings[i] = skill_routing(indexer->arena, indexer->library->skills.items[i]);
     average_fields(indexer->library, &reading);
     indexer->documents = NEW_ARRAY(indexer->arena, Document, indexer->skill_count);
-    pool_run(indexer->run->pool, indexer->skill_count, read_skill, &reading);
+    pool_run(indexer->run->pool, indexer->skill_count, read_or_load_skill, &reading);
 }
