@@ -5,6 +5,7 @@
 #include "compiler/support/path.h"
 #include "compiler/support/progress.h"
 
+#include "compiler/model/unit_key.h"
 #include <dirent.h>
 #include <stdlib.h>
 
@@ -50,6 +51,8 @@ typedef struct {
     const Library *library;
     bool shows_progress;
     Encoder encoder;
+    Cache *cache;
+    CacheKey encoder_key;
     SkillVectors *vectors; /* by skill */
 } EncodingJob;
 
@@ -57,13 +60,30 @@ static void encode_one(Worker *worker, void *context, size_t index) {
     EncodingJob *job = context;
     if (job->shows_progress && worker->index == 0)
         progress_count("encoding", index, job->library->skills.count);
-    job->vectors[index] = encode_skill(&job->encoder, worker, job->library->skills.items[index]);
+    const Skill *skill = job->library->skills.items[index];
+    SkillVectors *vectors = &job->vectors[index];
+    CacheEntry entry = cache_entry(job->cache, "vectors");
+    cache_depend(&entry, BYTES_OF(job->encoder_key));
+    cache_depend_on_skill(&entry, skill);
+    if (!cache_find(&entry, &worker->arena, &worker->scratch))
+        *vectors = encode_skill(&job->encoder, worker, skill);
+    CACHE_VALUE(&entry, vectors->wanted_count);
+    CACHE_VALUE(&entry, vectors->excluded_count);
+    size_t count = 1 + vectors->wanted_count + vectors->excluded_count; /* the centroid is first */
+    vectors->steps = cache_transfer(&entry, vectors->steps, count * sizeof *vectors->steps);
+    vectors->components =
+        cache_transfer(&entry, vectors->components, count * job->encoder.header.width);
+    cache_finish(&entry);
 }
 
 void encode_skills(Run *run, const Library *library, Artifact *artifact) {
     EncodingJob job = {.library = library, .shows_progress = run->options.show_progress};
     if (!encoder_open(&job.encoder, artifact->sections[SECTION_ENCODER]))
         return;
+    CacheEntry model = cache_entry(run->cache, "encoder");
+    cache_depend(&model, artifact->sections[SECTION_ENCODER]);
+    job.cache = run->cache;
+    job.encoder_key = model.key;
     job.vectors = NEW_ARRAY(run->arena, SkillVectors, library->skills.count);
     pool_run(run->pool, library->skills.count, encode_one, &job);
     artifact->sections[SECTION_PASSAGES] =
