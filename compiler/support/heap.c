@@ -1,5 +1,7 @@
 #include "compiler/support/heap.h"
 
+#include <sys/mman.h>
+#include <unistd.h>
 #include <stdlib.h> /* defines __GLIBC__ */
 
 #ifdef __GLIBC__
@@ -11,4 +13,11 @@ void heap_keep_freed(void) {
     mallopt(M_MMAP_THRESHOLD, 32 << 20);
     mallopt(M_TRIM_THRESHOLD, 256 << 20);
 #endif
+}
+
+void heap_discard(Slice bytes) {
+    size_t page = (size_t)sysconf(_SC_PAGESIZE);
+    bytes = slice_from(bytes, -(uintptr_t)bytes.data % page);
+    if (bytes.size >= page)
+        (void)madvise((void *)bytes.data, bytes.size - bytes.size % page, MADV_DONTNEED);
 }

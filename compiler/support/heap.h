@@ -1,8 +1,13 @@
-/* Hints to glibc's allocator; elsewhere they do nothing. */
+/* Hints about memory. Where the system does not take them, they do nothing. */
 #ifndef COMPILER_SUPPORT_HEAP_H
 #define COMPILER_SUPPORT_HEAP_H
 
+#include "formats/base/slice.h"
+
 /* Freed memory is kept for reuse: mapping it afresh for each large file slows every thread. */
 void heap_keep_freed(void);
+
+/* Gives back the pages of a part of an allocation that will never be read again. */
+void heap_discard(Slice bytes);
 
 #endif

@@ -3,6 +3,7 @@
 
 #define ZDICT_STATIC_LINKING_ONLY
 #include "compiler/support/cache.h"
+#include "compiler/support/heap.h"
 #include "formats/base/hash.h"
 #include <zdict.h>
 #include <zstd.h>
@@ -18,13 +19,15 @@
 #define SAMPLED_TEXT (8U << 20) /* from this much on, a part of the frames is sampled */
 #define TRAINING_MEMORY (16U << 20)
 #define LOADING_MEMORY (4U << 20) /* for the largest dictionary and its tables */
-#define BATCH_SIZE (256U << 10)   /* of the text that one job compresses */
+#define LARGE_ASSET_SIZE (1U << 20)
+#define BATCH_SIZE (256U << 10) /* of the text that one job compresses */
 
 typedef struct {
     Slice text;
     uint32_t start; /* in its blob */
     uint32_t packed_size;
     bool is_markdown;
+    bool is_read_last; /* of a large asset, so that it and its packed form are never both whole */
 } Frame;
 
 /* Frames of one skill, so that an edit changes no other skill's batches. */
@@ -59,7 +62,8 @@ static void add_frames(Packer *p, Slice blob, uint32_t start, uint32_t end, bool
         LAST(p->batches).size += size;
         p->markdown_size += is_markdown ? size : 0;
         PUSH(p->run->arena, p->frames,
-             (Frame){slice_range(blob, start, start + size), start, .is_markdown = is_markdown});
+             (Frame){slice_range(blob, start, start + size), start, .is_markdown = is_markdown,
+                     .is_read_last = !is_markdown && blob.size > LARGE_ASSET_SIZE});
     }
 }
 
@@ -273,6 +277,9 @@ static void compress_batch(Worker *worker, void *context, size_t index) {
         CACHE_VALUE(&entry, frames[i].packed_size);
     cache_slice(&entry, &batch->packed);
     cache_finish(&entry);
+    for (uint32_t i = 0; i < batch->frames.count; i++)
+        if (frames[i].is_read_last)
+            heap_discard(frames[i].text);
 }
 
 void start_compression(Run *run, Artifact *artifact) {
@@ -302,8 +309,10 @@ static void join(Packer *p) {
         (Slice){(char *)records, (p->frames.count + 1) * sizeof *records};
     char *text = arena_allocate_raw(run->arena, size);
     artifact->sections[SECTION_TEXT] = (Slice){text, size};
-    FOR_EACH (const Batch, batch, p->batches)
+    FOR_EACH (const Batch, batch, p->batches) {
         memcpy(text + records[batch->frames.first].offset, batch->packed.data, batch->packed.size);
+        heap_discard(batch->packed);
+    }
     for (unsigned i = 0; i < pool_size(run->pool); i++)
         arena_free(&p->outputs[i]);
 }
