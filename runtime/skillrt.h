@@ -10,9 +10,9 @@
  *
  * Threads    A library is immutable: any number of threads may share it. A context is scratch space
  *            for one thread at a time. Free every context before closing its library.
- * Lifetimes  Strings are NUL-terminated. Those in skillrt_info, _skill, _file, _atom and _edge
- *            live until the library is closed. Anything else that a call returns belongs to the
- *            context, and each call says for how long.
+ * Lifetimes  Strings are NUL-terminated. Those in skillrt_info, _skill, _file, _atom, _edge and
+ *            _source live until the library is closed. Anything else that a call returns belongs to
+ *            the context, and each call says for how long.
  * Growth     A struct that you allocate begins with `size`: set that to its sizeof, and zero what
  *            you do not use. One that the library allocates is reached through a pointer. Either
  *            kind may gain fields at its end, and enums may gain values.
@@ -180,7 +180,7 @@ typedef struct {
     size_t size;
     uint64_t tokens;         /* estimated, framing included; 0 means no limit */
     uint64_t bytes;          /* exact; 0 means no limit */
-    const char *const *have; /* ids of what the agent has read already; ends with NULL */
+    const char *const *have; /* ids of what the agent has read, even stale; ends with NULL */
     skillrt_format format;
     const char *delivered; /* from the conversation's last brief; NULL at first */
     const char *folder;    /* each skill's files are, or will be, on disk in FOLDER/ID */
@@ -206,13 +206,13 @@ typedef struct {
     bool complete;                                    /* nothing required is omitted */
     const skillrt_item *const *skills, *const *atoms; /* in the order of the text */
     const skillrt_item *const *omitted;               /* required or relevant, but left out */
-    const skillrt_item *const *next;                  /* atoms and files that the text lists */
+    const skillrt_item *const *next;                  /* what the text gives only the id of */
     size_t skill_count, atom_count, omitted_count, next_count;
     bool abstained;        /* no skill fits the task; the text says so, and names the nearest */
     const char *delivered; /* all that the conversation has been given now, as one short word */
 } skillrt_brief;
 
-/* The pieces of the relevant skills that serve the task, prerequisites first, within the budget.
+/* The skills that the task needs, whole where they fit, prerequisites first, within the budget.
  * The brief lives until the context's next bundle or catalog. */
 skillrt_status skillrt_bundle(skillrt_context *context, const skillrt_query *query,
                               const skillrt_budget *budget, const skillrt_brief **brief);
@@ -261,7 +261,7 @@ typedef struct {
     const char *compiler, *options;
     const void *bytes; /* the whole artifact */
     uint64_t byte_count;
-    uint32_t licences; /* for skillrt_licence_at */
+    uint32_t licences, sources; /* for skillrt_licence_at and skillrt_source_at */
 } skillrt_info;
 
 typedef struct {
@@ -273,7 +273,16 @@ typedef struct {
     skillrt_range incoming;     /* for skillrt_incoming_at */
     uint32_t successor;         /* by metadata.replaced-by, or SKILLRT_NONE */
     bool meets_spec, manual, name_is_shared;
+    uint32_t source; /* that it was linked from, or SKILLRT_NONE */
 } skillrt_skill;
+
+/* Where the skills under the folder @NAME came from. A string that does not apply is "". */
+typedef struct {
+    size_t size;
+    const char *name, *kind; /* git, path or artifact */
+    const char *location, *ref, *subdir, *commit, *digest;
+    const char *patches; /* their paths, each followed by a newline */
+} skillrt_source;
 
 typedef struct {
     size_t size;
@@ -313,6 +322,7 @@ skillrt_status skillrt_file_at(skillrt_context *context, uint32_t index, skillrt
 skillrt_status skillrt_atom_at(skillrt_context *context, uint32_t index, skillrt_atom *atom);
 skillrt_status skillrt_edge_at(skillrt_context *context, uint32_t index, skillrt_edge *edge);
 skillrt_status skillrt_incoming_at(skillrt_context *context, uint32_t index, skillrt_edge *edge);
+skillrt_status skillrt_source_at(skillrt_context *context, uint32_t index, skillrt_source *source);
 skillrt_status skillrt_section_at(skillrt_context *context, uint32_t index, const char **name,
                                   uint64_t *byte_count);
 

@@ -19,6 +19,25 @@ static uint32_t licence_count(const skillrt_library *library) {
     return (uint32_t)(library->sections[SECTION_LICENCES].size / sizeof(LicenceRecord));
 }
 
+static uint32_t source_count(const skillrt_library *library) {
+    return (uint32_t)(library->sections[SECTION_SOURCES].size / sizeof(SourceRecord));
+}
+
+static SourceRecord source_at(Cursor *cursor, uint32_t index) {
+    const SourceRecord *record =
+        guarded_bytes(cursor, SECTION_SOURCES, index * sizeof *record, sizeof *record);
+    return record ? *record : (SourceRecord){0};
+}
+
+static uint32_t source_of(Cursor *cursor, Slice id) {
+    Slice folder = slice_take(&id, '/');
+    for (uint32_t i = 0; slice_starts_with(folder, SLICE("@")) && i < source_count(cursor->library);
+         i++)
+        if (slice_equal(slice_from(folder, 1), string_at(cursor, source_at(cursor, i).name)))
+            return i;
+    return NONE;
+}
+
 skillrt_status skillrt_describe(skillrt_context *context, skillrt_info *info) {
     Cursor *cursor = call_begin(context);
     const skillrt_library *library = cursor->library;
@@ -38,6 +57,7 @@ skillrt_status skillrt_describe(skillrt_context *context, skillrt_info *info) {
         .bytes = library->bytes.data,
         .byte_count = library->bytes.size,
         .licences = licence_count(library),
+        .sources = source_count(library),
     };
     struct_export(cursor, info, &ours, sizeof ours);
     return call_finish(cursor);
@@ -67,6 +87,25 @@ skillrt_status skillrt_licence_at(skillrt_context *context, uint32_t index, cons
     return call_finish(cursor);
 }
 
+skillrt_status skillrt_source_at(skillrt_context *context, uint32_t index, skillrt_source *source) {
+    Cursor *cursor = call_begin(context);
+    if (!is_below(cursor, index, source_count(cursor->library)))
+        return call_finish(cursor);
+    SourceRecord record = source_at(cursor, index);
+    skillrt_source ours = {
+        .name = string(cursor, record.name),
+        .kind = string(cursor, record.kind),
+        .location = string(cursor, record.location),
+        .ref = string(cursor, record.ref),
+        .subdir = string(cursor, record.subdir),
+        .commit = string(cursor, record.commit),
+        .digest = string(cursor, record.digest),
+        .patches = string(cursor, record.patches),
+    };
+    struct_export(cursor, source, &ours, sizeof ours);
+    return call_finish(cursor);
+}
+
 skillrt_status skillrt_skill_at(skillrt_context *context, uint32_t index, skillrt_skill *skill) {
     Cursor *cursor = call_begin(context);
     if (!is_below(cursor, index, cursor->library->skill_count))
@@ -84,6 +123,7 @@ skillrt_status skillrt_skill_at(skillrt_context *context, uint32_t index, skillr
         .meets_spec = record->flags & SKILL_MEETS_SPEC,
         .manual = record->flags & SKILL_MANUAL,
         .name_is_shared = record->flags & (SKILL_NAME_SHARED | SKILL_NAME_TAKEN),
+        .source = source_of(cursor, string_at(cursor, record->path)),
     };
     struct_export(cursor, skill, &ours, sizeof ours);
     return call_finish(cursor);

@@ -37,7 +37,7 @@ static uint32_t count_pins(Bundler *b, const skillrt_query *query, Ranking ranki
             count++;
         } else if (candidate && !candidate->hit && !state_has(b, whole(skill), STATE_OMITTED)) {
             skillrt_reason reason = search_visibility(b->searcher, skill);
-            plan_omit(b, (Requirement){whole(skill), NONE},
+            plan_omit(b, (Requirement){whole(skill), .required_by = NONE},
                       reason == SKILLRT_SHOWN ? SKILLRT_CONFLICT : reason, true);
         }
     }
@@ -87,7 +87,7 @@ static void list_lost_leaders(Bundler *b, const Lineup *lineup) {
         skillrt_reason reason = plan_obstacle(b, skill);
         if (!state_has(b, skill,
                        STATE_PRESENT | STATE_HEADED | STATE_HAD | STATE_NAMED | STATE_OMITTED))
-            plan_omit(b, (Requirement){skill, NONE},
+            plan_omit(b, (Requirement){skill, .required_by = NONE},
                       reason == SKILLRT_SHOWN ? SKILLRT_OVER_BUDGET : reason, false);
     }
 }

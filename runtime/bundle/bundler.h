@@ -22,6 +22,7 @@ typedef struct {
 typedef struct {
     Thing thing;
     uint32_t required_by; /* a skill; or NONE, for what the query itself asks for */
+    bool by_id;           /* it is enough to give the id of the atom's file */
 } Requirement;
 
 /* What has become of a thing. A skill is present when its description and binding rules are. */
@@ -41,8 +42,9 @@ enum {
 
     /* Of the first atom of a file, of a section, and of the section around a sequence of steps. */
     STATE_FILE_BEGUN = 1 << 10,
-    STATE_SECTION_BEGUN = 1 << 11,
-    STATE_STEPS_BEGUN = 1 << 12,
+    STATE_FILE_LISTED = 1 << 11,
+    STATE_SECTION_BEGUN = 1 << 12,
+    STATE_STEPS_BEGUN = 1 << 13,
 };
 
 /* A skill that the bundle has looked at. */

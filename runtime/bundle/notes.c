@@ -17,24 +17,6 @@
 #define MIN_LISTED_MATCH 0.5F
 #define MIN_POINTER_TOKENS 8
 
-static uint32_t tokens_in(Cursor *cursor, Range atoms) {
-    uint32_t tokens = 0;
-    for (uint32_t atom = atoms.first; atom < range_end(atoms); atom++)
-        tokens += atom_at(cursor, atom)->tokens;
-    return tokens;
-}
-
-/* Makes the piece an item of the brief's `next`. */
-static bool offer_next(Bundler *b, Piece *piece, skillrt_ref ref, Range atoms) {
-    if (piece) {
-        piece->item.ref = ref;
-        piece->item.level = SKILLRT_SUMMARY;
-        piece->item.reason = SKILLRT_OVER_BUDGET;
-        piece->item.tokens = tokens_in(b->cursor, atoms);
-    }
-    return piece;
-}
-
 static bool is_gap(Bundler *b, const SkillRecord *skill, Thing thing) {
     if (agent_will_have(b, thing) || !says_something(b->cursor, skill, thing.atom) ||
         plan_obstacle(b, thing) != SKILLRT_SHOWN)
@@ -63,7 +45,7 @@ static bool mark_gaps_in(Bundler *b, uint32_t skill, uint32_t file) {
             continue;
         write_gap(b, ref_of(thing), 1);
         Piece *piece = draft_place(&b->draft, skill, key_of(thing.atom, ROW_BODY));
-        if (!offer_next(b, piece, ref_of(thing), (Range){thing.atom, 1}))
+        if (!plan_offer_next(b, piece, ref_of(thing), (Range){thing.atom, 1}))
             return false;
         state_add(b, thing, STATE_LISTED);
     }
@@ -121,7 +103,7 @@ static bool point_at(Bundler *b, uint32_t skill, skillrt_ref ref, Range atoms) {
     if ((ref.type != SKILLRT_SKILL && state_has(b, first, told)) ||
         !draft_may_fit(&b->draft, MIN_POINTER_TOKENS))
         return false;
-    return offer_next(b, plan_point_at(b, first, ref), ref, atoms);
+    return plan_offer_next(b, plan_point_at(b, first, ref), ref, atoms);
 }
 
 static void list_spare_atoms(Bundler *b, uint32_t skill) {
@@ -144,7 +126,7 @@ static void list_files(Bundler *b, uint32_t skill, bool wants_scripts, uint32_t 
             atom_at(b->cursor, top.atom)->kind == KIND_TOOL)
             most -= point_at(b, skill, ref_of(top), file->atoms);
         else if (!wants_scripts && (file->flags & FILE_MARKDOWN) &&
-                 !state_has(b, top, STATE_FILE_BEGUN))
+                 !state_has(b, top, STATE_FILE_BEGUN | STATE_FILE_LISTED))
             most -= point_at(b, skill, (skillrt_ref){SKILLRT_FILE, i}, file->atoms);
     }
 }

@@ -25,6 +25,13 @@ uint32_t section_end(Cursor *cursor, uint32_t atom) {
     return atom;
 }
 
+uint32_t tokens_in(Cursor *cursor, Range atoms) {
+    uint32_t tokens = 0;
+    for (uint32_t atom = atoms.first; atom < range_end(atoms); atom++)
+        tokens += atom_at(cursor, atom)->tokens;
+    return tokens;
+}
+
 bool says_something(Cursor *cursor, const SkillRecord *skill, uint32_t atom) {
     const AtomRecord *record = atom_at(cursor, atom);
     if (record->tokens > 1 || record->summary_size || record->level < 2)

@@ -14,6 +14,8 @@ uint32_t section_of(Cursor *cursor, uint32_t atom);
  */
 uint32_t section_end(Cursor *cursor, uint32_t atom);
 
+uint32_t tokens_in(Cursor *cursor, Range atoms);
+
 /* False for a heading that only leads in to its subsections. */
 bool says_something(Cursor *cursor, const SkillRecord *skill, uint32_t atom);
 

@@ -4,8 +4,12 @@
 #include "runtime/bundle/markup.h"
 #include "runtime/bundle/outline.h"
 
+#define MAX_REQUIRED_REFERENCE 800 /* tokens */
+
 /* What the agent will have that opposes the thing by this verb. Its skill is NONE if none does. */
 static Thing find_opponent(Bundler *b, Thing thing, Verb verb) {
+    if (thing.atom != NONE && !(atom_at(b->cursor, thing.atom)->flags & ATOM_LINKED))
+        return whole(NONE);
     const Candidate *candidate = candidate_for(b, thing.skill);
     const SkillRecord *record = candidate && candidate->has_conflicts ? candidate->record : NULL;
     for (Direction direction = OUTGOING; record && direction <= INCOMING; direction++) {
@@ -33,7 +37,8 @@ skillrt_reason plan_obstacle(Bundler *b, Thing thing) {
 }
 
 static void require(Bundler *b, Thing thing, uint32_t required_by) {
-    bundler_push(b, &b->requirements, &(Requirement){thing, required_by}, sizeof(Requirement));
+    bundler_push(b, &b->requirements, &(Requirement){thing, required_by, false},
+                 sizeof(Requirement));
 }
 
 /* To require a heading is to require its section, with all its parts and subsections. */
@@ -54,6 +59,16 @@ static void require_remedy(Bundler *b, Thing thing) {
         require(b, thing, thing.skill);
 }
 
+/* "Read references/x.md first" is an instruction that the agent can follow, given the id. */
+static bool is_long_reference(Cursor *cursor, const EdgeRecord *edge) {
+    if (edge->origin != ORIGIN_STATED || edge->from != edge->to || edge->to_atom == NONE ||
+        range_holds(file_at(cursor, edge->file)->atoms, edge->to_atom) ||
+        range_holds(entry_atoms(cursor, edge->to), edge->to_atom))
+        return false;
+    Range section = {edge->to_atom, section_end(cursor, edge->to_atom) - edge->to_atom};
+    return section.count > 1 && tokens_in(cursor, section) > MAX_REQUIRED_REFERENCE;
+}
+
 static void queue_requirements(Bundler *b, Thing thing) {
     if (state_has(b, thing, STATE_EXPLORED))
         return;
@@ -67,8 +82,12 @@ static void queue_requirements(Bundler *b, Thing thing) {
         edges_from(b->cursor, skill_at(b->cursor, thing.skill), VERB_REQUIRES, thing.atom);
     for (uint32_t i = edges.first; i < range_end(edges); i++) {
         const EdgeRecord *edge = edge_at(b->cursor, i);
-        if (edge->origin != ORIGIN_INFERRED)
-            require_section(b, (Thing){edge->to, edge->to_atom}, thing.skill);
+        Requirement what = {
+            {edge->to, edge->to_atom}, thing.skill, is_long_reference(b->cursor, edge)};
+        if (what.by_id)
+            bundler_push(b, &b->requirements, &what, sizeof what);
+        else if (edge->origin != ORIGIN_INFERRED)
+            require_section(b, what.thing, thing.skill);
     }
 }
 
@@ -130,6 +149,16 @@ Piece *plan_point_at(Bundler *b, Thing atom, skillrt_ref ref) {
     }
     piece->item.ref = ref;
     piece->item.level = SKILLRT_SUMMARY;
+    return piece;
+}
+
+bool plan_offer_next(Bundler *b, Piece *piece, skillrt_ref ref, Range atoms) {
+    if (piece) {
+        piece->item.ref = ref;
+        piece->item.level = SKILLRT_SUMMARY;
+        piece->item.reason = SKILLRT_OVER_BUDGET;
+        piece->item.tokens = tokens_in(b->cursor, atoms);
+    }
     return piece;
 }
 
@@ -230,7 +259,23 @@ static skillrt_reason add_skill(Bundler *b, uint32_t skill, uint32_t required_by
     return reason;
 }
 
+/* Unless the agent has been told of it with the skill. */
+static bool list_file_of(Bundler *b, Thing thing) {
+    uint32_t file = file_of_atom(b->cursor, thing.atom);
+    Range atoms = file_at(b->cursor, file)->atoms;
+    Thing top = {thing.skill, atoms.first};
+    skillrt_ref ref = {SKILLRT_FILE, file};
+    if (state_has(b, top, STATE_FILE_LISTED) || !state_has(b, whole(thing.skill), STATE_HEADED))
+        return true;
+    if (!plan_offer_next(b, plan_point_at(b, top, ref), ref, atoms))
+        return false;
+    state_add(b, top, STATE_FILE_LISTED);
+    return true;
+}
+
 static skillrt_reason meet(Bundler *b, Requirement what) {
+    if (what.by_id)
+        return list_file_of(b, what.thing) ? SKILLRT_SHOWN : SKILLRT_OVER_BUDGET;
     Thing thing = what.thing;
     Checkpoint checkpoint = checkpoint_take(b);
     /* A rule needs no other rule beside it; anything else comes only with all of them. */
@@ -246,7 +291,7 @@ static skillrt_reason meet(Bundler *b, Requirement what) {
 }
 
 skillrt_reason plan_add(Bundler *b, Thing thing) {
-    return meet(b, (Requirement){thing, NONE});
+    return meet(b, (Requirement){thing, NONE, false});
 }
 
 /* The queue grows while it is read. */
@@ -313,7 +358,8 @@ static skillrt_reason why_absent(Bundler *b, Thing thing) {
 void plan_list_omitted(Bundler *b) {
     Requirement what;
     for (uint32_t at = 0; next_requirement(b, &at, &what);) {
-        if (state_has(b, what.thing, STATE_PRESENT | STATE_OMITTED))
+        if (state_has(b, what.thing, STATE_PRESENT | STATE_OMITTED) ||
+            (what.by_id && list_file_of(b, what.thing)))
             continue;
         skillrt_reason reason = why_absent(b, what.thing);
         if (!state_has(b, what.thing, STATE_HAD))

@@ -47,6 +47,9 @@ skillrt_reason plan_obstacle(Bundler *b, Thing thing);
 /* Whether the agent will have all of the skill's SKILL.md. */
 bool has_whole_entry(Bundler *b, uint32_t skill);
 
+/* Makes a piece an item of the brief's `next`, for those atoms. False if it is NULL. */
+bool plan_offer_next(Bundler *b, Piece *piece, skillrt_ref ref, Range atoms);
+
 /* Lists the id of an atom, or of the file that it opens. NULL if that does not fit. */
 Piece *plan_point_at(Bundler *b, Thing atom, skillrt_ref ref);
 

@@ -68,6 +68,10 @@ static void walk(skillrt_context *context, uint32_t index) {
     skillrt_file_at(context, index, &(skillrt_file){.size = sizeof(skillrt_file)});
     skillrt_atom_at(context, index, &(skillrt_atom){.size = sizeof(skillrt_atom)});
     skillrt_incoming_at(context, index, &(skillrt_edge){.size = sizeof(skillrt_edge)});
+    skillrt_source_at(context, index, &(skillrt_source){.size = sizeof(skillrt_source)});
+    static const char command[] = "${CLAUDE_PLUGIN_ROOT}/scripts/a {baseDir}/b";
+    skillrt_expand(context, index, "/a b", command, sizeof command - 1, &(const char *){NULL},
+                   NULL);
     skillrt_frontmatter(context, index, &(const char *){NULL});
     for (skillrt_ref ref = {SKILLRT_SKILL, index}, found; ref.type <= SKILLRT_ATOM; ref.type++) {
         const char *text = NULL;
@@ -86,6 +90,7 @@ static void ask(skillrt_context *context, uint8_t choice) {
                            .pin = choice & 4 ? had : NULL, .metadata = choice & 8 ? filter : NULL};
     skillrt_budget budget = {sizeof budget, choice & 16 ? 400 : 3000,
                              .have = choice & 32 ? had : NULL,
+                             .folder = choice & 1 ? "/skills" : NULL,
                              .format = choice & 64 ? SKILLRT_XML : SKILLRT_MARKDOWN};
     const skillrt_brief *brief = NULL;
     const char *why = NULL;
@@ -95,6 +100,8 @@ static void ask(skillrt_context *context, uint8_t choice) {
     expect_no_fault(brief->tokens > budget.tokens ? "a brief is over budget" : NULL);
     for (size_t i = 0; i < brief->skill_count; i++)
         skillrt_why(context, brief->skills[i]->ref.index, &why);
+    budget.delivered = brief->delivered;
+    skillrt_bundle(context, &query, &budget, &brief);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

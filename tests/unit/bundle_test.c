@@ -206,6 +206,72 @@ static void test_bundles_keep_their_guarantees(void **state) {
     assert_true(tally[0] > 100 && tally[1] > 100);
 }
 
+/* Marks the brief's atoms, and returns how many were marked before. */
+static unsigned count_repeats(const skillrt_brief *brief, bool sent[MAX_ATOMS]) {
+    unsigned repeats = 0;
+    for (size_t i = 0; i < brief->atom_count; i++) {
+        repeats += sent[brief->atoms[i]->ref.index];
+        sent[brief->atoms[i]->ref.index] = true;
+    }
+    return repeats;
+}
+
+static const skillrt_brief *take_turn(const Library *library, const char *task, uint64_t tokens,
+                                      const char *token) {
+    skillrt_query query = {sizeof query, task, .min_confidence = SKILLRT_ANY_CONFIDENCE};
+    skillrt_budget budget = {sizeof budget, tokens, .delivered = token};
+    const skillrt_brief *brief = NULL;
+    assert_int_equal(skillrt_bundle(library->context, &query, &budget, &brief), SKILLRT_OK);
+    check_size(&(Trial){.brief = brief, .budget = budget});
+    return brief;
+}
+
+static void test_a_conversation_never_repeats_an_atom(void **state) {
+    Sandbox *sandbox = *state;
+    Random random = {11};
+    for (uint32_t skill = 0; skill < SKILLS; skill++)
+        write_skill(sandbox, &random, skill);
+    Library library = library_open(sandbox_build_unchecked(sandbox, "tree"));
+    size_t total = 0;
+    for (unsigned round = 0; round < 40; round++) {
+        bool sent[MAX_ATOMS] = {false};
+        const char *token = NULL; /* passed back as it is, though the next call overwrites it */
+        for (unsigned turn = 0; turn < 12; turn++) {
+            const char *task =
+                arena_format(&sandbox->arena, "s%u %s", random_below(&random, SKILLS),
+                             RANDOM_ITEM(&random, words));
+            const skillrt_brief *brief =
+                take_turn(&library, task, 50 + random_below(&random, 2000), token);
+            assert_int_equal(count_repeats(brief, sent), 0);
+            total += brief->atom_count;
+            token = brief->delivered;
+        }
+    }
+    assert_true(total > 1000);
+    library_close(&library);
+}
+
+static void test_a_garbled_token_withholds_nothing(void **state) {
+    Sandbox *sandbox = *state;
+    Random random = {3};
+    write_skill(sandbox, &random, 0);
+    Library library = library_open(sandbox_build_unchecked(sandbox, "tree"));
+    const skillrt_brief *brief = take_turn(&library, "s0", 0, NULL);
+    size_t size = brief->text_size, length = strlen(brief->delivered);
+    char *token = arena_copy(&sandbox->arena, brief->delivered, length + 1);
+    assert_true(size > 0 && take_turn(&library, "s0", 0, token)->text_size == 0);
+    for (size_t at = 0; at < length; at++) {
+        char sound = token[at];
+        for (unsigned byte = 0; byte < 256; byte += 5) {
+            token[at] = (char)byte;
+            if (token[at] != sound)
+                assert_int_equal(take_turn(&library, "s0", 0, token)->text_size, size);
+        }
+        token[at] = sound;
+    }
+    library_close(&library);
+}
+
 static void test_catalogs_fit_every_budget(void **state) {
     Library library = library_open(sandbox_build(*state, SOURCE_DIR "/corpora/postgres"));
     size_t listed = 0;
@@ -226,6 +292,8 @@ static void test_catalogs_fit_every_budget(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         SANDBOXED(test_bundles_keep_their_guarantees),
+        SANDBOXED(test_a_conversation_never_repeats_an_atom),
+        SANDBOXED(test_a_garbled_token_withholds_nothing),
         SANDBOXED(test_catalogs_fit_every_budget),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
