@@ -16,7 +16,12 @@ LIMITS = {
 
 @pytest.mark.parametrize(("limit", "named", "body"), LIMITS.values(), ids=LIMITS)
 def test_a_limit_is_exact(tmp_path, limit, named, body):
-    files = {"at/SKILL.md": skill("at", body(limit)), "past/SKILL.md": skill("past", body(limit + 1))}
+    files = {
+        "at/SKILL.md": skill("at", body(limit)),
+        "past/SKILL.md": skill("past", body(limit + 1)),
+    }
     result = skillc("check", write_tree(tmp_path, files), status=1)
-    (refusal,) = [line for line in (result.stdout + result.stderr).splitlines() if "[over-limit]" in line]
+    (refusal,) = [
+        line for line in (result.stdout + result.stderr).splitlines() if "[over-limit]" in line
+    ]
     assert "past/SKILL.md" in refusal and named in refusal

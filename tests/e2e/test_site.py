@@ -116,7 +116,9 @@ def test_a_link_to_a_folder_leads_to_what_is_in_it(tmp_path):
     links = {e["text"]: e["href"] for e in page.find("a")}
     for text, first in [("own", "refs/1.md"), ("deep", "refs/x/2.md"), ("other", "bin/r")]:
         path, anchor = page.follow(links[text])
-        assert [e["text"].split()[0] for e in Page(path).find("li") if e.get("id") == anchor] == [first]
+        assert [e["text"].split()[0] for e in Page(path).find("li") if e.get("id") == anchor] == [
+            first
+        ]
     assert (links["group"], links["all"]) == ("../../index.html?in=g", "../../index.html?in=")
     assert [e["text"] for e in page.find("span", "dead")] == ["no"]
 
@@ -133,7 +135,7 @@ def test_a_link_to_a_missing_anchor_is_marked(tmp_path):
 AS_ON_GITHUB = {
     "Text\n|a|\n|---|\n|b|\n": "<p>Text</p><table><tr><th>a</th></tr><tr><td>b</td></tr></table>",
     "a|b\n-:|-\n": "<table><tr><th>a</th><th>b</th></tr></table>",
-    "> Text\n> |a|\n> |-|\n": "<blockquote><p>Text</p><table><tr><th>a</th></tr></table></blockquote>",
+    "> T\n> |a|\n> |-|\n": "<blockquote><p>T</p><table><tr><th>a</th></tr></table></blockquote>",
     "- Text\n  |a|\n  |-|\n": "<ul><li><p>Text</p><table><tr><th>a</th></tr></table></li></ul>",
     "|a|\n|-|\n```\nb\n```\n": "<table><tr><th>a</th></tr></table><pre><code>b</code></pre>",
     "||`a\\|b`|\n|-|-|\n": "<table><tr><th></th><th><code>a|b</code></th></tr></table>",
@@ -141,7 +143,8 @@ AS_ON_GITHUB = {
     "    Text\n    ||a|\n    |-|-|\n": "<pre><code>Text||a||-|-|</code></pre>",
     "> [!CAUTION]\n> Hot.\n": "<blockquote><b>Caution</b><p>Hot.</p></blockquote>",
     "> [!NOTE] Not alone.\n": "<blockquote><p>[!NOTE] Not alone.</p></blockquote>",
-    "~~a~~ ~b~ (~5) **~6** (~7)\n": "<p><del>a</del> <del>b</del> (~5) <strong>~6</strong> (~7)</p>",
+    "~~a~~ ~b~\n": "<p><del>a</del> <del>b</del></p>",
+    "(~5) **~6** (~7)\n": "<p>(~5) <strong>~6</strong> (~7)</p>",
     "(http://h/a_(b)), www.h.\n": "<p>(<a>http://h/a_(b)</a>), <a>www.h</a>.</p>",
     "**http://h/~a?b=1&c=2**\n": "<p><strong><a>http://h/~a?b=1&amp;c=2</a></strong></p>",
     "A[^1] [^2]\n\n[^1]: B\n": "<p>A<sup><a>1</a></sup> [^2]</p><p><span>1.</span> B</p>",
@@ -175,7 +178,11 @@ def test_a_skill_lists_its_steps_rules_and_checks_with_their_edges(tmp_path):
 def test_a_skill_shows_its_licence_and_inventory(tmp_path):
     body = "# A\n\nText.\n\n## Run\n\n```sh\ncurl -H $API_KEY https://api.weather.invalid/x\n```\n"
     licence = (POSTGRES / "LICENSE").read_text()
-    more = {"LICENSE": licence, "b/SKILL.md": skill("b", extra="license: <Mine>\n"), "b/LICENSE": "B"}
+    more = {
+        "LICENSE": licence,
+        "b/SKILL.md": skill("b", extra="license: <Mine>\n"),
+        "b/LICENSE": "B",
+    }
     page = page_of(tmp_path, body, more)
     assert page.find("section", "source")[0]["text"].endswith("MIT")
     rows = Page(tmp_path / "site/index.html").find("a", "row")

@@ -40,6 +40,8 @@ FIRST_HITS = {
     "the what": "the-what",
     "pigeons": "new-mailer",
     "sourdough": "bread",
+    "attic/": "lamp",
+    "bernet": "kubernetes",
     "zzzzqqq": None,
     "?!": None,
 }
@@ -52,6 +54,7 @@ def ranked(site, tasks):
 def test_the_search_forgives_extra_words_inflections_and_slips(tmp_path):
     files = {f"{n}/SKILL.md": skill(n, "Text.\n", text) for n, text in DESCRIPTIONS.items()}
     files["bread/notes.md"] = "Keep the sourdough warm.\n"
+    files["attic/lamp/SKILL.md"] = skill("lamp")
     replaced = "metadata:\n  replaced-by: new-mailer\n"
     files["old/SKILL.md"] = skill("old", "Text.\n", "Sends pigeons.", replaced)
     skillc("site", build(write_tree(tmp_path / "t", files), tmp_path / "a.skb"), tmp_path / "site")

@@ -2,8 +2,8 @@
 #include "compiler/tools/site/views.h"
 #include "runtime/host/sha256.h"
 
-#define DIGEST_DIGITS 12  /* in the URL of the index, so that no cache pairs it with other rows */
-#define ROWS_PER_GROUP 50 /* a browser lays out only the groups in view */
+#define DIGEST_DIGITS 12 /* in the URL of the index, so that no cache pairs it with other rows */
+#define ROWS_PER_GROUP 8 /* a browser lays out only the groups in view */
 
 static uint32_t count_requirements(const Relations *relations) {
     uint32_t count = 0;

@@ -46,7 +46,7 @@ static void add_members(Arena *arena, const Plan *plan, const skillrt_skill *own
                         skillrt_range files, Members *members) {
     for (uint32_t index = files.first; index < files.first + files.count; index++) {
         const SiteFile *file = &plan->files[index];
-        if (site_file_is_outside(file) || path_is_litter(slice_of(file->path)))
+        if (site_file_is_outside(file))
             continue;
         const char *name = index == owner->files.first
                                ? ARCHIVE_ENTRY_FILE

@@ -139,8 +139,9 @@ static json_t *skill_list(const Plan *plan) {
     json_t *list = json_array();
     for (uint32_t i = 0; i < plan->info.skills; i++) {
         const skillrt_skill *skill = &plan->skills[i].record;
-        json_push(&list, json_pack(skill->successor == NONE ? "[o]" : "[oI]",
-                                   json_from_string(skill->name), (json_int_t)skill->successor));
+        json_push(&list, json_pack(skill->successor == NONE ? "[oo]" : "[ooI]",
+                                   json_from_string(skill->name), json_from_string(skill->id),
+                                   (json_int_t)skill->successor));
     }
     return list;
 }

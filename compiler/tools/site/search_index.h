@@ -5,8 +5,8 @@
  * holds only hashes of stems, so the library's text is analysed again to learn how each term is
  * spelled. A browser then needs no stemmer: it looks a word up as it was typed.
  *
- * The script is assets/search.js, and then a Search made from the skills' names and successors and
- * from a line for each term: its spellings, a tab, and digits of base 64. The first digit is its
+ * The script is assets/search.js, and then a Search made from the skills' names, ids and successors
+ * and from a line for each term: its spellings, a tab, and digits of base 64. The first is its
  * rarity. Then for each skill come the number of skills passed over, five bits to a digit with the
  * sixth set on all but the last, and a digit for the impact. A stop word has no digits.
  */

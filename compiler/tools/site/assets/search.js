@@ -13,6 +13,7 @@ const NAME_WEIGHT = 0.5; // of the best score
 const LEAST_SHARE = 0.25; // of the best score, for a skill to be listed
 const MAX_WORDS = 200;
 const MAX_GUESSES = 12; // the commonest terms that one word may stand for
+const PATH_PART_LENGTH = 3; // the shortest text that finds a skill by being part of its id or name
 const SLIP_LENGTH = 4; // the shortest word in which a slip is forgiven
 const SLIP_RARITY = 22; // a word this rare may be a slip that the library made too
 const KNOWN_WORD_DOUBT = 0.4; // of a guess, where the word is also right as it stands
@@ -44,7 +45,7 @@ const rootOf = (word) =>
 
 // One letter more, fewer or other, or two that changed places.
 function isSlip(a, b) {
-  if (Math.abs(a.length - b.length) > 1) return false;
+  if (Math.abs(a.length - b.length) > 1 || (a[0] !== b[0] && a[a.length - 1] !== b[b.length - 1])) return false;
   let start = 0;
   while (start < a.length && a[start] === b[start]) start++;
   const agree = (i, j) => a.slice(start + i) === b.slice(start + j);
@@ -79,6 +80,7 @@ class Search {
       for (const spelling of folded.split(" ")) this.terms.set(spelling, term);
     }
     this.spellings = [...this.terms.keys()];
+    this.paths = skills.map(([name, id]) => fold(`${id}\n${name}`));
     this.names = skills.map(([name]) => this.readName(name));
   }
 
@@ -141,12 +143,16 @@ class Search {
     const scores = this.scoreWords(task, said);
     const best = () => scores.reduce((a, b) => Math.max(a, b), 0);
     const bonus = NAME_WEIGHT * best() || 1;
+    const typed = fold(task.trim());
     const whole = wordsOf(task).map(([word]) => word).join(" ");
     this.names.forEach((name, skill) => {
       const held = sum(name.terms.map((term) => rarityOf(term) * (said.get(term) ?? 0)));
       scores[skill] += bonus * (whole && name.whole === whole ? 2 : (held / name.rarity) ** 2);
     });
-    this.skills.forEach(([, successor], skill) => {
+    this.paths.forEach((path, skill) => {
+      if (typed.length >= PATH_PART_LENGTH && path.includes(typed)) scores[skill] += bonus;
+    });
+    this.skills.forEach(([, , successor], skill) => {
       if (successor !== undefined) scores[successor] = Math.max(scores[successor], scores[skill] * 1.01);
     });
     isOffered?.forEach((offered, skill) => (scores[skill] *= offered));
