@@ -8,7 +8,7 @@ static void parse_codex_settings(Arena *scratch, const File *file) {
         file->skill->flags |= SKILL_MANUAL;
 }
 
-void parse_file(Worker *worker, File *file) {
+void parse_head(Worker *worker, File *file) {
     if (strcmp(file->local_path, CODEX_SETTINGS) == 0)
         parse_codex_settings(&worker->scratch, file);
     if (!file->is_readable || !file_is_markdown(file))
@@ -16,8 +16,12 @@ void parse_file(Worker *worker, File *file) {
     file_decode(&worker->arena, file);
     check_encoding(worker, file);
     parse_frontmatter(worker, file);
+}
+
+void parse_body(Worker *worker, File *file) {
     MarkdownRefusal refusal;
-    if (!markdown_parse(&worker->arena, &worker->scratch, file->text, file->body, &file->markdown,
+    if (file->is_readable && file_is_markdown(file) &&
+        !markdown_parse(&worker->arena, &worker->scratch, file->text, file->body, &file->markdown,
                         &refusal))
         report(worker, CODE_OVER_LIMIT, (Place){file, refusal.at, refusal.at}, "%s",
                refusal.message);

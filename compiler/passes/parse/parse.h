@@ -5,7 +5,13 @@
 #include "compiler/model/diagnostic.h"
 
 /* Takes a file that has been read; of others than Markdown, only a host's settings matter. */
-void parse_file(Worker *worker, File *file);
+void parse_head(Worker *worker, File *file); /* its text and frontmatter */
+void parse_body(Worker *worker, File *file); /* only its `markdown`, which the cache can hold */
+
+static inline void parse_file(Worker *worker, File *file) {
+    parse_head(worker, file);
+    parse_body(worker, file);
+}
 
 /* Two of its steps. */
 void check_encoding(Worker *worker, const File *file);
