@@ -10,7 +10,7 @@ import shutil
 import zipfile
 
 import pytest
-from harness import POSTGRES, build, query, skill, skillc, write_tree
+from harness import POSTGRES, build, commit, query, skill, skillc, write_tree
 from web import Page, read_pages
 
 ENTRY = "skills/a/index.html"
@@ -193,6 +193,18 @@ def test_a_skill_shows_its_licence_and_inventory(tmp_path):
         with zipfile.ZipFile(tmp_path / f"site/.well-known/agent-skills/{name}.zip") as archive:
             assert archive.namelist() == ["LICENSE", "SKILL.md"]
             assert archive.read("LICENSE").decode() == text
+
+
+def test_a_skill_from_another_repository_shows_where_it_is_from(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    pinned = commit(write_tree(tmp_path / "theirs", {"pdf/SKILL.md": skill("pdf")}))
+    config = "sources:\n  acme:\n    git: ../theirs\n"
+    tree = write_tree(tmp_path / "ours", {"a/SKILL.md": skill("a"), "skillc.yaml": config})
+    skillc("lock", tree)
+    skillc("site", build(tree, tmp_path / "lib.skb"), tmp_path / "site")
+    own, other = (Page(tmp_path / f"site/skills/{p}/index.html") for p in ["a", "acme/pdf"])
+    assert "this library" in [e["text"] for e in own.find("dd")]
+    assert {"@acme", "../theirs", pinned} <= {e["text"] for e in other.find("dd")}
 
 
 def test_atoms_show_their_kinds_costs_and_edges(tmp_path):

@@ -67,8 +67,6 @@ static void plan_skill(Planner *p, uint32_t index) {
     Slice folder = safe_path(p->arena, SLICE("skills"), slice_is(id, ".") ? SLICE("") : id);
     skill->page = claim(p, folder, "/index.html");
     skill->licence = licence_name(p->arena, p->reader, &p->plan->licences, index);
-    if (slice_starts_with(id, SLICE("@")))
-        skill->source = slice_take(&id, '/');
 }
 
 static void plan_archive(Planner *p, uint32_t index) {

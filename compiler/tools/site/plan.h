@@ -35,8 +35,7 @@ typedef struct {
     Relations relations[2]; /* by Direction: one for each other skill and verb, strongest first */
     uint64_t tokens;        /* of SKILL.md */
     Slice licence;          /* its name; empty if the skill has none */
-    Slice source;       /* "@acme" for a skill of another repository; empty for the library's own */
-    uint32_t listed_as; /* the skill that has its name in the discovery index, or NONE */
+    uint32_t listed_as;     /* the skill that has its name in the discovery index, or NONE */
 } SiteSkill;
 
 typedef struct {

@@ -53,15 +53,37 @@ static void put_files(Page *page, const SiteSkill *skill) {
     put(page, "</ul></details>\n");
 }
 
-static void put_source(Page *page, const SiteSkill *skill) {
-    put(page, "<section class=\"source\"><h2>Source and licence</h2><p>");
-    if (skill->source.size)
-        put(page, "<a href=\"%s\">%.*s</a>", url_to_folder(page, skill->source),
-            SLICE_ARGS(skill->source));
+static void put_fact(Page *page, const char *name, const char *value) {
+    if (*value)
+        put(page, "<dt>%s</dt><dd>%s</dd>\n", name, value);
+}
+
+static void put_other_source(Page *page, uint32_t index) {
+    skillrt_source source = {.size = sizeof source};
+    if (!reader_check(page->reader, skillrt_source_at(page->reader->context, index, &source)))
+        return;
+    const char *folder = arena_format(page->arena, "@%s", source.name);
+    put(page, "<dt>source</dt><dd><a href=\"%s\">%s</a></dd>\n",
+        url_to_folder(page, slice_of(folder)), folder);
+    if (slice_starts_with(slice_of(source.location), SLICE("https://")))
+        put(page, "<dt>%s</dt><dd><a rel=\"nofollow noopener\" href=\"%s\">%s</a></dd>\n",
+            source.kind, source.location, source.location);
     else
-        put(page, "This library's own");
-    put(page, "</p><p>%.*s</p></section>\n",
-        SLICE_ARGS(skill->licence.size ? skill->licence : SLICE("No licence is stated")));
+        put_fact(page, source.kind, source.location);
+    put_fact(page, "folder", source.subdir);
+    put_fact(page, "ref", source.ref);
+    put_fact(page, "commit", source.commit);
+    put_fact(page, "patches", source.patches);
+}
+
+static void put_source(Page *page, const SiteSkill *skill) {
+    put(page, "<section class=\"source\"><h2>Source and licence</h2><dl class=\"fields\">\n");
+    if (skill->record.source == NONE)
+        put_fact(page, "source", "this library");
+    else
+        put_other_source(page, skill->record.source);
+    put(page, "<dt>licence</dt><dd>%.*s</dd></dl></section>\n",
+        SLICE_ARGS(skill->licence.size ? skill->licence : SLICE("none is stated")));
 }
 
 static void put_capability(Page *page, const SiteSkill *skill, const Capability *capability) {
