@@ -25,13 +25,44 @@ const Option watch_options[] = {
 
 struct Watch {
     Arena *arena;
-    Strings inputs;                             /* absolute */
-    const char *output_folder, *depfile_folder; /* the command itself changes these */
+    Strings inputs;         /* absolute */
+    const char *outputs[2]; /* absolute, or NULL */
+    uint64_t neighbours[2]; /* of each, before the command ran */
 };
 
-static const char *folder_of(Arena *arena, const char *output) {
-    const char *absolute = output ? real_path(arena, output) : NULL;
-    return absolute ? arena_string(arena, path_folder(slice_of(absolute))) : NULL;
+/* The command itself changes the time of an output's folder, so there only the other names count.
+ */
+static uint64_t hash_neighbours(const Watch *watch, const char *output) {
+    DIR *directory =
+        output ? opendir(arena_string(watch->arena, path_folder(slice_of(output)))) : NULL;
+    uint64_t sum = 0;
+    for (const struct dirent *item; directory && (item = readdir(directory));) {
+        Slice name = slice_of(item->d_name);
+        if (!slice_equal(name, path_name(slice_of(watch->outputs[0]))) &&
+            !slice_equal(name, path_name(slice_of(watch->outputs[1]))))
+            sum += hash_bytes(name.data, name.size);
+    }
+    if (directory)
+        closedir(directory);
+    return sum;
+}
+
+static bool has_just_its_outputs_changed(const Watch *watch, const char *path) {
+    for (size_t i = 0; i < COUNT_OF(watch->outputs); i++)
+        if (watch->outputs[i] && slice_is(path_folder(slice_of(watch->outputs[i])), path))
+            return hash_neighbours(watch, watch->outputs[i]) == watch->neighbours[i];
+    return false;
+}
+
+static Watch watch_begin(Arena *arena, const Arguments *arguments) {
+    const char *given[] = {option_value(arguments, "--output"),
+                           option_value(arguments, "--depfile")};
+    Watch watch = {.arena = arena};
+    for (size_t i = 0; i < COUNT_OF(given); i++)
+        watch.outputs[i] = given[i] ? real_path(arena, given[i]) : NULL;
+    for (size_t i = 0; i < COUNT_OF(given); i++)
+        watch.neighbours[i] = hash_neighbours(&watch, watch.outputs[i]);
+    return watch;
 }
 
 static void add_path(Watch *watch, Slice folder, Slice path) {
@@ -41,8 +72,6 @@ static void add_path(Watch *watch, Slice folder, Slice path) {
 void watch_inputs(Watch *watch, const Compilation *c) {
     if (!watch)
         return;
-    watch->output_folder = folder_of(watch->arena, c->run->options.output);
-    watch->depfile_folder = folder_of(watch->arena, c->run->options.depfile);
     const Tree *tree = &c->library->tree;
     Slice root = slice_of(tree->root_path);
     FOR_EACH (Entry *const, entry, tree->entries)
@@ -71,8 +100,8 @@ static void pause_for(double seconds) {
         NULL);
 }
 
-/* A hash of all the inputs' states. `*edited` becomes the time of the latest change that
- * was not the command's own. */
+/* A hash of all the inputs' states. Unless it is NULL, `*edited` becomes the time of the latest
+ * change that was not the command's own. */
 static uint64_t look(const Watch *watch, double *edited) {
     uint64_t state[4] = {0};
     double now = time_of_day();
@@ -80,8 +109,7 @@ static uint64_t look(const Watch *watch, double *edited) {
         struct stat status = {0};
         (void)lstat(*path, &status);
         double changed = seconds_of(status.st_ctim);
-        if (changed <= now && !slice_is(slice_of(watch->output_folder), *path) &&
-            !slice_is(slice_of(watch->depfile_folder), *path))
+        if (edited && changed <= now && !has_just_its_outputs_changed(watch, *path))
             *edited = MAX(*edited, changed);
         state[1] = (uint64_t)status.st_ctim.tv_sec * 1000000000 + (uint64_t)status.st_ctim.tv_nsec;
         state[2] = (uint64_t)status.st_size;
@@ -96,7 +124,7 @@ static void wait_for_change(const Watch *watch, double started) {
     double edited = 0, before = monotonic_seconds();
     uint64_t first = look(watch, &edited);
     double pause = MAX(MIN_PAUSE, 10 * (monotonic_seconds() - before));
-    while (edited < started - CLOCK_SLACK && look(watch, &edited) == first)
+    while (edited < started - CLOCK_SLACK && look(watch, NULL) == first)
         pause_for(pause);
     pause_for(2 * CLOCK_SLACK); /* an editor may save in several steps */
 }
@@ -108,7 +136,7 @@ ExitStatus run_watched(const Arguments *arguments, WatchedCommand *command) {
         Arena arena = {.escape = command_arena(arguments)->escape};
         Arguments round = *arguments;
         round.host = &arena;
-        Watch watch = {.arena = &arena};
+        Watch watch = watch_begin(&arena, arguments);
         double started = time_of_day();
         ExitStatus status = command(&round, &watch);
         bool goes_on = status != EXIT_USAGE && watch.inputs.count;
