@@ -122,12 +122,21 @@ size_t encoder_scratch_size(const Encoder *encoder) {
     return lay_out_batch(&batch, encoder, NULL) + CACHE_LINE;
 }
 
+static uint32_t room_for_text(const Encoder *encoder, EncoderRole role) {
+    return encoder->header.max_tokens - encoder->header.openings[role].count - 1;
+}
+
+bool encoder_reads_all(const Encoder *encoder, EncoderRole role, Slice text) {
+    uint32_t tokens[ENCODER_MAX_TOKENS], room = room_for_text(encoder, role);
+    return wordpiece_split(&encoder->words, text, tokens, room + 1) <= room;
+}
+
 /* Returns how many tokens the text has with its opening and closing; 0 if none is known. */
 static size_t tokenize(const Encoder *encoder, EncoderRole role, Slice text, uint32_t *tokens) {
     const EncoderOpening *opening = &encoder->header.openings[role];
     memcpy(tokens, opening->tokens, opening->count * sizeof *tokens);
     size_t end = opening->count + wordpiece_split(&encoder->words, text, tokens + opening->count,
-                                                  encoder->header.max_tokens - opening->count - 1);
+                                                  room_for_text(encoder, role));
     tokens[end] = encoder->header.closing;
     for (size_t i = opening->count; i < end; i++)
         if (tokens[i] != encoder->words.header.unknown)

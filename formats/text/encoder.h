@@ -105,6 +105,9 @@ bool encoder_open(Encoder *encoder, Slice bytes);
 
 size_t encoder_scratch_size(const Encoder *encoder);
 
+/* Whether none of the text's tokens would be cut off. */
+bool encoder_reads_all(const Encoder *encoder, EncoderRole role, Slice text);
+
 /* Writes header.width floats for each text: a unit vector, or zeros if the model knows none of its
  * tokens. Texts go faster together, and none affects another. `scratch` is zeroed before its first
  * use. */

@@ -5,6 +5,8 @@
 
 #include <stdlib.h>
 
+#define MAX_EXCERPT_SIZE 1024
+
 struct EncoderSearch {
     Encoder encoder;
     const Kernels *kernels;
@@ -15,7 +17,8 @@ struct EncoderSearch {
     const float *steps;
     const uint8_t *components;
 
-    Buffer text; /* of the last task, as far as it is read */
+    char excerpt[MAX_EXCERPT_SIZE]; /* of the last task */
+    size_t excerpt_size;
     bool has_vector;
     float task_step;
     int8_t task_components[ENCODER_MAX_WIDTH];
@@ -67,7 +70,6 @@ EncoderSearch *encoder_search_new(Cursor *cursor) {
 void encoder_search_free(EncoderSearch *search) {
     if (!search)
         return;
-    buffer_free(&search->text);
     free(search->scratch);
     free(search);
 }
@@ -87,11 +89,26 @@ static bool encode_task(EncoderSearch *search, Slice text) {
     return true;
 }
 
+/* A request stands at the start of a long task, or at its end, after what was pasted. So the middle
+ * is left out: ever more of it, until the rest fits. */
+static Slice take_excerpt(const Encoder *encoder, Slice task, char excerpt[MAX_EXCERPT_SIZE]) {
+    for (size_t size = MIN(task.size, MAX_EXCERPT_SIZE);; size -= 1 + size / 16) {
+        size_t tail = size / 3, head = size - tail;
+        memcpy(excerpt, task.data, head);
+        memcpy(excerpt + head, task.data + task.size - tail, tail);
+        Slice text = {excerpt, size};
+        if (encoder_reads_all(encoder, ENCODE_QUERY, text))
+            return text;
+    }
+}
+
 bool encoder_search_run(EncoderSearch *search, Slice task) {
-    task = slice_range(task, 0, 4 * (size_t)search->encoder.words.header.max_characters);
-    if (search->text.failed || !slice_equal(task, buffer_slice(&search->text))) {
-        buffer_add(buffer_clear(&search->text), task);
-        search->has_vector = encode_task(search, task);
+    char excerpt[MAX_EXCERPT_SIZE];
+    Slice text = take_excerpt(&search->encoder, task.size ? task : SLICE(""), excerpt);
+    if (!slice_equal(text, (Slice){search->excerpt, search->excerpt_size})) {
+        memcpy(search->excerpt, text.data, text.size);
+        search->excerpt_size = text.size;
+        search->has_vector = encode_task(search, text);
     }
     return search->has_vector;
 }

@@ -71,6 +71,29 @@ static void stores_the_passages_that_say_when(void **state) {
     close_reader(reader);
 }
 
+static float cosine_with_word(Reader reader, Buffer task, size_t at) {
+    memset(task.data + at, 'x', strlen("lock"));
+    assert_true(encoder_search_run(reader.search, buffer_slice(&task)));
+    memcpy(task.data + at, "lock", sizeof "lock" - 1);
+    return encoder_centroid(reader.search, 0);
+}
+
+static void a_long_task_is_read_at_both_ends(void **state) {
+    Reader reader = open_reader(*state, 0);
+    for (size_t words = 200; words < 300000; words *= 30) {
+        Buffer task = arena_buffer(&((Sandbox *)*state)->arena);
+        for (size_t i = 0; i < words; i++)
+            buffer_add_string(&task, "lock ");
+        assert_true(encoder_search_run(reader.search, buffer_slice(&task)));
+        float plain = encoder_centroid(reader.search, 0);
+        assert_true(cosine_with_word(reader, task, 0) != plain);
+        assert_true(cosine_with_word(reader, task, words / 2 * 5) == plain);
+        assert_true(cosine_with_word(reader, task, task.size - 5) != plain);
+    }
+    assert_false(encoder_search_run(reader.search, (Slice){0}));
+    close_reader(reader);
+}
+
 static void cosines_do_not_depend_on_other_skills(void **state) {
     float cosines[2][2];
     for (unsigned i = 0; i < 2; i++) {
@@ -122,6 +145,7 @@ static void damage_is_reported_or_leaves_cosines(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         SANDBOXED(stores_the_passages_that_say_when),
+        SANDBOXED(a_long_task_is_read_at_both_ends),
         SANDBOXED(cosines_do_not_depend_on_other_skills),
         SANDBOXED(damage_is_reported_or_leaves_cosines),
     };
