@@ -1,6 +1,6 @@
 /* Prints the tokens and vector of each NUL-terminated text on standard input, as JSON Lines. An
  * encoder takes the texts one at a time, as a search does, and adds the processor's time. */
-#include "compiler/passes/embed/model2vec.h"
+#include "compiler/passes/embed/models.h"
 #include "formats/text/encoder.h"
 
 #include <stdio.h>

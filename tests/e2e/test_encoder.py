@@ -107,7 +107,12 @@ def test_a_terminal_sees_progress_and_the_depfile_lists_the_model(model, tree, t
         ("model.safetensors", "version https://git-lfs.github.com/spec/v1\n", 1, "Git LFS pointer"),
         ("model.safetensors", "<html>Not found</html>", 1, "not a safetensors file"),
         ("modules.json", None, 1, "not a sentence-transformers model"),
-        ("config.json", '{"model_type": "mpnet"}', 1, 'config.json: unsupported model_type "mpnet"'),
+        (
+            "config.json",
+            '{"model_type": "mpnet"}',
+            1,
+            'config.json: unsupported model_type "mpnet"',
+        ),
     ],
 )
 def test_a_bad_model_is_refused(model, tree, tmp_path, name, content, status, message):

@@ -1,5 +1,5 @@
 /* The input is a text, config.json, tokenizer.json and the tensors, with a NUL between each. */
-#include "compiler/passes/embed/model2vec.h"
+#include "compiler/passes/embed/models.h"
 #include "formats/text/wordpiece.h"
 #include "tests/fuzz/fuzz.h"
 

@@ -11,7 +11,7 @@
 
 #include <cmocka.h>
 
-#include "compiler/passes/embed/model2vec.h"
+#include "compiler/passes/embed/models.h"
 #include "formats/text/utf8.h"
 #include "formats/text/wordpiece.h"
 

@@ -2,7 +2,7 @@
 #ifndef TESTS_UNIT_TINY_BERT_H
 #define TESTS_UNIT_TINY_BERT_H
 
-#include "compiler/passes/embed/model2vec.h"
+#include "compiler/passes/embed/models.h"
 #include "tests/support/testing.h"
 
 enum {

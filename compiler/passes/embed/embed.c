@@ -1,11 +1,12 @@
 #include "compiler/passes/embed/embed.h"
-#include "compiler/passes/embed/model2vec.h"
+
+#include "compiler/model/unit_key.h"
+#include "compiler/passes/embed/models.h"
 #include "compiler/passes/embed/vectors.h"
 #include "compiler/support/disk.h"
 #include "compiler/support/path.h"
 #include "compiler/support/progress.h"
 
-#include "compiler/model/unit_key.h"
 #include <dirent.h>
 #include <stdlib.h>
 

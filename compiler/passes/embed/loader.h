@@ -2,7 +2,7 @@
 #ifndef COMPILER_PASSES_EMBED_LOADER_H
 #define COMPILER_PASSES_EMBED_LOADER_H
 
-#include "compiler/passes/embed/model2vec.h"
+#include "compiler/passes/embed/models.h"
 
 #include <jansson.h>
 

@@ -1,6 +1,6 @@
 /* Turns a model's folder, as the Hugging Face hub gives it, into the bytes of a section. */
-#ifndef COMPILER_PASSES_EMBED_MODEL2VEC_H
-#define COMPILER_PASSES_EMBED_MODEL2VEC_H
+#ifndef COMPILER_PASSES_EMBED_MODELS_H
+#define COMPILER_PASSES_EMBED_MODELS_H
 
 #include "compiler/support/arena.h"
 #include "runtime/host/exit_status.h"
