@@ -4,11 +4,11 @@
  *
  * The leaders are the skills that the task is about, one for each of its needs. An author wrote
  * each SKILL.md to be read from top to bottom, so a leader comes whole if it can. If it cannot, its
- * procedure does, since half a procedure is worse than none. Then the runners-up get a line each,
- * in case the leader is wrong. Then come the leaders' answers, the few atoms that match the task
- * best, wherever they stand. Only a confident leader that came in part goes on to take atoms by
- * their worth. Prerequisites are present early on, by their descriptions and binding rules, and get
- * their bodies last.
+ * procedure does. Then the runners-up get a line each, in case the leader is wrong. Then come the
+ * leaders' answers: the few atoms that match the task best, in whatever file. A leader that came in
+ * part goes on with its first steps and, if the search is sure of it, with the rest of SKILL.md by
+ * worth. Prerequisites are present early on, by their descriptions and binding rules, and get their
+ * bodies last.
  *
  * A skill that led an earlier turn gets only its answers. So a conversation pays for a skill once,
  * and after that for what each turn newly asks.
@@ -23,6 +23,7 @@
 
 /* In percent of the budget. */
 #define EARLY_SHARE 30    /* the most that prerequisites may fill before a leader has its body */
+#define LINES_SHARE 8     /* for runners-up, beside a leader that is not whole */
 #define OPTIONAL_SHARE 93 /* beyond it, only what must be whole; the rest is kept for ids */
 
 #define MAX_ANSWERS 3
@@ -75,13 +76,18 @@ static bool take_portion(Bundler *b, uint32_t skill, Portion portion) {
     return fits;
 }
 
+static bool has_steps(Bundler *b, uint32_t skill) {
+    Range atoms = entry_atoms(b->cursor, skill);
+    for (uint32_t atom = atoms.first; atom < range_end(atoms); atom++)
+        if (sequence_of(b->cursor, skill_at(b->cursor, skill), atom) != NONE)
+            return true;
+    return false;
+}
+
+/* A skill's procedure is its steps; or, if it has none, its methods. */
 static void take_body(Bundler *b, uint32_t skill) {
-    if (take_portion(b, skill, PORTION_ALL))
-        return;
-    take_portion(b, skill, PORTION_STEPS);
-    plan_settle(b); /* what the steps depend on */
-    draft_allow(&b->draft, OPTIONAL_SHARE);
-    take_portion(b, skill, PORTION_METHODS);
+    if (!take_portion(b, skill, PORTION_ALL))
+        take_portion(b, skill, has_steps(b, skill) ? PORTION_STEPS : PORTION_METHODS);
 }
 
 static bool take_atom(Bundler *b, Thing thing) {
@@ -134,12 +140,21 @@ static void take_answers(Bundler *b, uint32_t skill) {
         }
 }
 
+/* Of a procedure that is too long, the agent needs the start first. */
+static void take_first_steps(Bundler *b, uint32_t skill) {
+    Range atoms = entry_atoms(b->cursor, skill);
+    for (Thing thing = {skill, atoms.first}; thing.atom < range_end(atoms); thing.atom++)
+        if (is_wanted(b, thing, PORTION_STEPS) &&
+            body_twin(b, atom_at(b->cursor, thing.atom)) == NONE && !take_atom(b, thing))
+            return;
+}
+
 static bool is_worth_filling(Bundler *b, uint32_t skill) {
-    return state_has(b, whole(skill), STATE_LEADS) && !has_whole_entry(b, skill) &&
+    return state_has(b, whole(skill), STATE_LEADS) &&
            candidate_for(b, skill)->hit->confidence >= MIN_FILL_CONFIDENCE;
 }
 
-/* The leaders that came in part take turns. */
+/* The leaders take turns, each with the best that is left of its SKILL.md. */
 static void fill(Bundler *b, const Lineup *lineup) {
     bool goes_on = true;
     for (uint32_t nth = 0; goes_on && draft_may_fit(&b->draft, MIN_ATOM_TOKENS); nth++) {
@@ -147,10 +162,11 @@ static void fill(Bundler *b, const Lineup *lineup) {
         for (uint32_t i = 0; i < lineup->leader_count; i++) {
             uint32_t skill = lineup->skills[i];
             Offer offer;
-            if (is_worth_filling(b, skill) && offer_at(b, skill, nth, &offer)) {
+            if (!is_worth_filling(b, skill) || !offer_at(b, skill, nth, &offer))
+                continue;
+            if (range_holds(entry_atoms(b->cursor, skill), offer.atom))
                 take_offer(b, (Thing){skill, offer.atom});
-                goes_on = true;
-            }
+            goes_on = true;
         }
     }
 }
@@ -173,6 +189,8 @@ static void take_leader(Bundler *b, uint32_t skill, bool is_insisted) {
 /* Leaders too, if there was no room for them. */
 static void name_runners_up(Bundler *b, const Lineup *lineup) {
     Checkpoint checkpoint = begin_choice(b);
+    uint64_t start = draft_percent_used(&b->draft);
+    bool is_tight = !has_whole_entry(b, lineup->skills[0]);
     write_either(b, "# Other skills that may fit, to fetch by id\n\n", "");
     bool has_title = draft_place(&b->draft, GROUP_RUNNERS_UP, 0), has_line = false;
     for (uint32_t i = 0; has_title && i < lineup->count; i++) {
@@ -190,6 +208,8 @@ static void name_runners_up(Bundler *b, const Lineup *lineup) {
         piece->item.level = SKILLRT_SUMMARY;
         state_add(b, skill, STATE_NAMED);
         has_line = true;
+        if (is_tight && draft_percent_used(&b->draft) >= start + LINES_SHARE)
+            break;
     }
     if (!has_line)
         checkpoint_restore(b, checkpoint);
@@ -219,6 +239,9 @@ void choose_contents(Bundler *b, const Lineup *lineup) {
     for (uint32_t i = 0; i < lineup->leader_count; i++)
         if (state_has(b, whole(lineup->skills[i]), STATE_PRESENT))
             take_answers(b, lineup->skills[i]);
+    for (uint32_t i = 0; i < lineup->leader_count; i++)
+        if (state_has(b, whole(lineup->skills[i]), STATE_LEADS))
+            take_first_steps(b, lineup->skills[i]);
     fill(b, lineup);
     take_prerequisite_bodies(b);
     draft_allow(&b->draft, 100);

@@ -22,6 +22,11 @@ void draft_allow(Draft *draft, unsigned percent) {
     draft->limit = (Size){draft->budget.cost * percent / 100, draft->budget.bytes * percent / 100};
 }
 
+uint64_t draft_percent_used(const Draft *draft) {
+    return MAX(100 * draft->used.cost / (draft->budget.cost + 1),
+               100 * draft->used.bytes / (draft->budget.bytes + 1));
+}
+
 Piece *draft_place(Draft *draft, uint32_t group, uint64_t key) {
     Slice text = slice_from(buffer_slice(&draft->text), draft->used.bytes);
     uint64_t cost = token_cost(text);

@@ -37,6 +37,9 @@ void draft_begin(Draft *draft, const skillrt_budget *budget);
 /* Sets the limit to a share of the budget. */
 void draft_allow(Draft *draft, unsigned percent);
 
+/* Of the tokens or of the bytes, whichever is more. */
+uint64_t draft_percent_used(const Draft *draft);
+
 /* Makes a piece of what was written to `text` since the last one; or drops that if it is over the
  * limit, and returns NULL. The piece may be changed until the next is placed. */
 Piece *draft_place(Draft *draft, uint32_t group, uint64_t key);

@@ -2,8 +2,10 @@
 
 #include "runtime/artifact/lookup.h"
 
-/* The less sure the first hit, the more runners-up are worth a line. */
+/* More runners-up are worth a line if the first hit is unsure, or the task too long for one skill.
+ */
 #define SURE_CONFIDENCE 0.6
+#define LONG_TASK_SIZE 400 /* bytes */
 #define FEW_RUNNERS_UP 3
 #define MAX_RUNNERS_UP 7
 #define MIN_RUNNER_UP_SCORE 0.3
@@ -42,12 +44,14 @@ static void line_up(Bundler *b, uint32_t skill) {
     bundler_push(b, &b->stack, &skill, sizeof skill);
 }
 
-static void line_up_runners_up(Bundler *b, Ranking ranking, double line, uint32_t first) {
+static void line_up_runners_up(Bundler *b, Slice task, Ranking ranking, double line,
+                               uint32_t first) {
     double best = ranking.hits[0].confidence;
-    double least = best >= SURE_CONFIDENCE ? MIN_RUNNER_UP_CONFIDENCE : 0;
+    bool is_settled = best >= SURE_CONFIDENCE && task.size < LONG_TASK_SIZE;
+    double least = is_settled ? MIN_RUNNER_UP_CONFIDENCE : 0;
     if (state_has(b, whole(ITEMS(uint32_t, b->stack)[0]), STATE_LED_BEFORE | STATE_KNOWN))
         least = MAX(line, best * MIN_RIVAL_SHARE);
-    size_t left = best >= SURE_CONFIDENCE ? FEW_RUNNERS_UP : MAX_RUNNERS_UP;
+    size_t left = is_settled ? FEW_RUNNERS_UP : MAX_RUNNERS_UP;
     for (size_t i = first; i < ranking.count && left; i++) {
         const skillrt_hit *hit = &ranking.hits[i];
         if (hit->score < MIN_RUNNER_UP_SCORE || hit->required_by != NONE ||
@@ -77,7 +81,7 @@ Lineup lineup_make(Bundler *b, const skillrt_query *query, Ranking ranking, doub
         if (query->seeds[i].weight > 0) /* one that does not lead is at least named */
             line_up(b, lookup_skill(b->cursor, slice_of(query->seeds[i].skill)));
     if (text_fits && cursor_ok(b->cursor))
-        line_up_runners_up(b, ranking, line, pins);
+        line_up_runners_up(b, slice_of(query->text), ranking, line, pins);
     lineup.count = ITEM_COUNT(uint32_t, b->stack);
     lineup.skills = ITEMS(uint32_t, b->stack);
     return lineup;

@@ -8,7 +8,7 @@
 
 /* The most ids in one gap; the rest of it is counted. */
 #define MAX_ENTRY_GAP 16
-#define MAX_REFERENCE_GAP 2
+#define MAX_REFERENCE_GAP 1
 
 #define ASSURED_ABSENCES 6 /* for so many, a choice is given up */
 #define MAX_LISTED_ATOMS 3
@@ -116,6 +116,12 @@ static void list_spare_atoms(Bundler *b, uint32_t skill) {
                 point_at(b, skill, (skillrt_ref){SKILLRT_ATOM, offer.atom}, (Range){offer.atom, 1});
 }
 
+static bool is_reference(Cursor *cursor, const FileRecord *file) {
+    return (file->flags & FILE_MARKDOWN) &&
+           !slice_is_any(string_at(cursor, file->path),
+                         "CHANGELOG.md HISTORY.md LICENSE.md CONTRIBUTING.md");
+}
+
 /* The text names these by their paths, which are no ids. */
 static void list_files(Bundler *b, uint32_t skill, bool wants_scripts, uint32_t most) {
     Range files = skill_at(b->cursor, skill)->files;
@@ -125,7 +131,7 @@ static void list_files(Bundler *b, uint32_t skill, bool wants_scripts, uint32_t 
         if (wants_scripts && !(file->flags & FILE_MARKDOWN) &&
             atom_at(b->cursor, top.atom)->kind == KIND_TOOL)
             most -= point_at(b, skill, ref_of(top), file->atoms);
-        else if (!wants_scripts && (file->flags & FILE_MARKDOWN) &&
+        else if (!wants_scripts && is_reference(b->cursor, file) &&
                  !state_has(b, top, STATE_FILE_BEGUN | STATE_FILE_LISTED))
             most -= point_at(b, skill, (skillrt_ref){SKILLRT_FILE, i}, file->atoms);
     }

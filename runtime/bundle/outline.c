@@ -40,15 +40,17 @@ bool says_something(Cursor *cursor, const SkillRecord *skill, uint32_t atom) {
     return !next || (next->part == 1 && next->level <= record->level);
 }
 
-/* "Step 2: Drain", "Phase 1" or "3. Deploy". An artifact may have no edges between its atoms. */
-static bool is_numbered(Slice heading) {
+/* For artifacts without edges between atoms: "Step 2: Drain", "Phase 1", or in SKILL.md also
+ * "3. Deploy". References number their chapters so. */
+static bool is_numbered(Slice heading, bool in_entry_file) {
     Slice rest = heading;
     bool is_labelled = slice_is_any(slice_take(&rest, ' '), "step phase stage");
     rest = is_labelled ? rest : heading;
     size_t digits = 0;
     while (digits < rest.size && ascii_is_digit(rest.data[digits]))
         digits++;
-    return digits && (is_labelled || (digits < rest.size && is_one_of(rest.data[digits], ".):")));
+    return digits && (is_labelled ||
+                      (in_entry_file && digits < rest.size && is_one_of(rest.data[digits], ".):")));
 }
 
 /* Edges are sorted by the atom that they leave, so that from the step before stands close by. */
@@ -68,7 +70,9 @@ static bool is_in_chain(Cursor *cursor, const SkillRecord *skill, uint32_t atom)
 static bool is_step(Cursor *cursor, const SkillRecord *skill, uint32_t atom) {
     const AtomRecord *record = atom_at(cursor, atom);
     return ((record->flags & ATOM_LINKED) && is_in_chain(cursor, skill, atom)) ||
-           (record->level > 1 && is_numbered(string_at(cursor, record->heading)));
+           (record->level > 1 &&
+            is_numbered(string_at(cursor, record->heading),
+                        range_holds(file_at(cursor, skill->files.first)->atoms, atom)));
 }
 
 uint32_t sequence_of(Cursor *cursor, const SkillRecord *skill, uint32_t atom) {

@@ -6,7 +6,7 @@ from manual import snippets
 
 pytestmark = pytest.mark.skipif(SANITIZED, reason="a plain program cannot load that library")
 
-PROGRAM, SEARCHING, READING, WALKING = snippets("c-api.md", "c")
+PROGRAM, SEARCHING, CONVERSING, READING, WALKING = snippets("c-api.md", "c")
 AROUND = """
 #include <skillrt.h>
 #include <stdio.h>
@@ -39,10 +39,11 @@ def test_the_complete_program(postgres, tmp_path):
     ("snippet", "expected"),
     [
         (SEARCHING, " schema/column-replacement (matches "),
+        (CONVERSING, "turn 2: nothing new"),
         (READING, "Always give a migration a `lock_timeout`"),
         (WALKING, "safe-migrations: 4 files, "),
     ],
-    ids=["searching", "reading", "walking"],
+    ids=["searching", "conversing", "reading", "walking"],
 )
 def test_snippet(postgres, tmp_path, snippet, expected):
     assert expected in output_of(AROUND.replace("SNIPPET", snippet), tmp_path, postgres)
