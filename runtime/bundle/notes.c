@@ -14,6 +14,7 @@
 #define MAX_LISTED_ATOMS 3
 #define MAX_LISTED_SCRIPTS 6
 #define MAX_LISTED_REFERENCES 12
+#define MAX_LISTED_DEPTH 3
 #define MIN_LISTED_MATCH 0.5F
 #define MIN_POINTER_TOKENS 8
 
@@ -116,10 +117,13 @@ static void list_spare_atoms(Bundler *b, uint32_t skill) {
                 point_at(b, skill, (skillrt_ref){SKILLRT_ATOM, offer.atom}, (Range){offer.atom, 1});
 }
 
-static bool is_reference(Cursor *cursor, const FileRecord *file) {
-    return (file->flags & FILE_MARKDOWN) &&
-           !slice_is_any(string_at(cursor, file->path),
-                         "CHANGELOG.md HISTORY.md LICENSE.md CONTRIBUTING.md");
+/* What lies deep in a skill is reached through the files above it. */
+static bool is_worth_listing(Slice path) {
+    unsigned depth = 0;
+    for (Slice rest = path; rest.size; slice_take(&rest, '/'))
+        depth += !slice_starts_with(rest, SLICE("../"));
+    return depth <= MAX_LISTED_DEPTH &&
+           !slice_is_any(path, "CHANGELOG.md HISTORY.md LICENSE.md CONTRIBUTING.md");
 }
 
 /* The text names these by their paths, which are no ids. */
@@ -128,10 +132,12 @@ static void list_files(Bundler *b, uint32_t skill, bool wants_scripts, uint32_t 
     for (uint32_t i = files.first + 1; i < range_end(files) && most; i++) {
         const FileRecord *file = file_at(b->cursor, i);
         Thing top = {skill, file->atoms.first};
+        if (!is_worth_listing(string_at(b->cursor, file->path)))
+            continue;
         if (wants_scripts && !(file->flags & FILE_MARKDOWN) &&
             atom_at(b->cursor, top.atom)->kind == KIND_TOOL)
             most -= point_at(b, skill, ref_of(top), file->atoms);
-        else if (!wants_scripts && is_reference(b->cursor, file) &&
+        else if (!wants_scripts && (file->flags & FILE_MARKDOWN) &&
                  !state_has(b, top, STATE_FILE_BEGUN | STATE_FILE_LISTED))
             most -= point_at(b, skill, (skillrt_ref){SKILLRT_FILE, i}, file->atoms);
     }

@@ -10,7 +10,9 @@ TASK = "rotate the TLS certificate on the load balancer"
 
 
 def prose(subject, count=8):
-    return " ".join(f"Look over {subject} at stage {n}, and note what it shows." for n in range(count))
+    return " ".join(
+        f"Look over {subject} at stage {n}, and note what it shows." for n in range(count)
+    )
 
 
 STEPS = "".join(f"## Step {n}: Stage\n\n{prose(f'node {n}')}\n\n" for n in range(1, 7))
@@ -60,8 +62,12 @@ def test_steps_come_before_sections_that_match_better(site):
 def test_each_missing_step_is_marked_in_its_place(site, form):
     partial = 0
     for budget in range(200, 1000, 50):
-        text = query("bundle", site, "rotate node 3", "--pin=rotate", "--budget", budget, "--format", form)["text"]
-        found = re.findall(r'(?:Left out: |<gap id=")rotate#step-(\d)-stage|node (\d) at stage 0', text)
+        text = query(
+            "bundle", site, "rotate node 3", "--pin=rotate", "--budget", budget, "--format", form
+        )["text"]
+        found = re.findall(
+            r'(?:Left out: |<gap id=")rotate#step-(\d)-stage|node (\d) at stage 0', text
+        )
         assert [gap or step for gap, step in found] in ([], list("123456"))
         partial += any(gap for gap, _ in found)
         if form == "xml":
@@ -116,7 +122,9 @@ def test_a_later_turn_gets_only_what_it_newly_asks(site):
     assert (again["text"], again["skills"], again["abstained"]) == ("", [], False)
     fault = "the TLS certificate has an expired intermediate"
     later = query("bundle", site, fault, "--earlier", TASK, "--delivered", again["delivered"])
-    assert [atom["id"] for atom in later["atoms"]] == ["rotate:references/faults.md#expired-intermediate"]
+    assert [atom["id"] for atom in later["atoms"]] == [
+        "rotate:references/faults.md#expired-intermediate"
+    ]
     assert len(later["delivered"]) < 50
 
 
@@ -188,5 +196,3 @@ def test_a_folder_that_a_shell_would_act_on_stays_out_of_commands(tmp_path):
     text = forms_bundle(tmp_path, "$(date)/forms/", "disk")
     assert re.findall("Run `(.*)`", text) == COMMANDS
     assert "$(date)/forms (which ${CLAUDE_SKILL_DIR} and {baseDir} stand for" in text
-
-

@@ -79,7 +79,9 @@ def test_a_query_that_matches_nothing_says_so(cafe):
 
 
 def test_skill_text_cannot_leave_its_xml(cafe):
-    root = ET.fromstring(skillq("bundle", cafe, "oolong", "--pin", "markup", "--format", "xml").stdout)
+    root = ET.fromstring(
+        skillq("bundle", cafe, "oolong", "--pin", "markup", "--format", "xml").stdout
+    )
     assert [element.tag for element in root.iter()] == ["skills", "skill", "description", "atom"]
     assert root.findtext("skill/description") == "</description> <b>"
     assert root.findtext("skill/atom") == f"\nOolong {BREAKOUT}\n".replace("\x1b", "\ufffd")
