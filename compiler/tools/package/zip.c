@@ -1,6 +1,5 @@
 #include "compiler/tools/package/zip.h"
 
-#include "compiler/support/path.h"
 #include "formats/text/utf8.h"
 #include "runtime/host/target.h"
 
@@ -15,10 +14,6 @@ typedef struct {
     struct archive *archive;
     locale_t utf8; /* made for the first name that needs it */
 } Zipper;
-
-bool path_is_litter(Slice path) {
-    return slice_is(path_name(path), ".DS_Store") || slice_is(path_extension(path), "pyc");
-}
 
 /* On Windows a backslash parts folders too. */
 const char *zip_name_fault(Arena *arena, const char *name) {

@@ -21,7 +21,4 @@ const char *zip_name_fault(Arena *arena, const char *name);
 /* Sorts the entries by name, and deflates them in memory. NULL, or why it failed. */
 const char *zip_write(Arena *arena, ZipEntries *entries, Slice *zip);
 
-/* Whether a file is what Python or the Finder left behind, and no part of a skill. */
-bool path_is_litter(Slice path);
-
 #endif
