@@ -52,6 +52,8 @@ static void walk_from(Walk *walk, uint32_t start) {
 
 void order_skills(Bundler *b) {
     uint32_t count = candidate_count(b);
+    if (!count)
+        return;
     Visit *stack =
         buffer_extend(buffer_clear(&b->stack), count * (sizeof(Visit) + 2 * sizeof(uint32_t)));
     if (!stack) {
