@@ -52,7 +52,7 @@ const Command init_command = {
     .operands = "NAME",
     .summary = "start a new skill: an index, references and a script",
     .details = "Makes the folder NAME, and never overwrites a file. The skill passes `skillc check "
-               "--profile graph` once it has a description.",
+               "--profile graph` once it has a description, and each [TODO: ...] is filled in.",
     .min_operands = 1,
     .max_operands = 1,
     .options = {init_options},

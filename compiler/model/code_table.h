@@ -28,9 +28,8 @@ CODE(OVER_LIMIT, "over-limit", ERROR, ERROR, ERROR, ELSEWHERE,
     "$ head -c 20M server.log > pdf/references/log.md\n")
 CODE(SUBMODULE_NOT_READ, "submodule-not-read", WARNING, WARNING, WARNING, ELSEWHERE,
     "A submodule's content is absent",
-    "Any skills in it are missing from the library. A revision holds only a submodule's "
-    "commit id, so run `git submodule update --init` and build the working tree. An error "
-    "under `--release`.",
+    "Any skills in it are missing from the library. Run `git submodule update --init`; once it "
+    "is fetched, a revision reads it too. An error under `--release`.",
     "$ git clone URL skills    # without --recurse-submodules\n")
 CODE(LFS_POINTER, "lfs-pointer", WARNING, WARNING, WARNING,
     ANY_LINKED(check_lfs_pointers),
@@ -161,7 +160,8 @@ CODE(DESCRIPTION_TOO_LONG, "description-too-long", WARNING, ERROR, ERROR, ELSEWH
 CODE(DESCRIPTION_ANGLE_BRACKETS, "description-angle-brackets", WARNING, WARNING, ERROR, ELSEWHERE,
     "The description holds < or >",
     "Descriptions are set into an XML-like catalogue, and some packagers and hosts refuse "
-    "angle brackets. Say it in words.",
+    "angle brackets. Say it in words. The default profile reports only what looks like a tag, "
+    "and not an arrow or a comparison.",
     "description: Converts <input> -> PDF.\n")
 CODE(COMPATIBILITY_TOO_LONG, "compatibility-too-long", WARNING, ERROR, ERROR, ELSEWHERE,
     "The compatibility field has more than 500 characters",
@@ -182,12 +182,13 @@ CODE(UNKNOWN_KEY, "unknown-key", OFF, ERROR, ERROR, ELSEWHERE,
     "version: 1.2.0\n")
 CODE(MISSPELLED_KEY, "misspelled-key", WARNING, ERROR, ERROR, ELSEWHERE,
     "A key is nearly one that hosts read",
-    "The setting has no effect as it is written. `skillc fix` mends letter case.",
+    "The setting has no effect as it is written. `skillc fix` mends letter case and separators.",
     "allowed_tools: Read Grep\n")
 CODE(BROKEN_LINK, "broken-link", WARNING, WARNING, ERROR,
     LINKED(check_links) LINKED(check_written_paths),
     "A path leads nowhere",
-    "Reported for a Markdown link or image; for a path behind `${CLAUDE_SKILL_DIR}` or "
+    "Reported for a link or image, in Markdown or HTML; for a script that a fenced command "
+    "runs from the skill's folders; for a path behind `${CLAUDE_SKILL_DIR}` or "
     "`{baseDir}`; and for a code span under `references`, `scripts`, `assets` or `resources` "
     "that the text lists, or says to read or run. Not reported for patterns, examples, "
     "templates, files that the skill says to create, or paths in the reader's own project. A "
@@ -211,6 +212,36 @@ CODE(LINK_OUTSIDE_SKILL, "link-outside-skill", WARNING, WARNING, WARNING, ELSEWH
     "that copies the folder alone loses it. A link to another skill is a dependency, and is "
     "not reported.",
     "Keep to [the budget](../../shared/budget.md).\n")
+CODE(EMPTY_FILE, "empty-file", WARNING, WARNING, WARNING,
+    LINKED(check_empty_files),
+    "A file that the skill names is empty",
+    "The agent spends a step and finds nothing. Files that work by being there, such as "
+    "`__init__.py`, and those that the skill says to write are exempt. Where most of a "
+    "library's scripts and assets are empty, it is taken for a copy of the text alone, and "
+    "only Markdown is judged.",
+    "$ wc -c pdf/references/layout.md\n0 pdf/references/layout.md\n")
+CODE(MISSING_IMPORT, "missing-import", WARNING, WARNING, WARNING,
+    LINKED(check_imports),
+    "A script loads a file that the skill lacks",
+    "The script fails on its first line. Relative imports are followed in JavaScript, "
+    "TypeScript, Python and Ruby, and `source` from the script's own folder in a shell. "
+    "Packages, build outputs, samples and imports that are allowed to fail are not judged.",
+    "import { fill } from \"./lib/fields.mjs\";\n")
+CODE(BROKEN_PLUGIN_PATH, "broken-plugin-path", WARNING, WARNING, WARNING,
+    LINKED(check_plugin_paths) LIBRARY(check_plugins),
+    "A plugin names a file that it does not have",
+    "Reported for the paths in `plugin.json` and `marketplace.json`, and for a path behind "
+    "`${CLAUDE_PLUGIN_ROOT}` in a skill, a command, an agent, or the settings of hooks and "
+    "servers. The host refuses the plugin, or that part fails when it is used. Check from the "
+    "plugin's folder or above it, since nothing outside the library is read.",
+    "\"skills\": [\"./skills/pdf\", \"./skills/old-name\"]\n")
+CODE(INVALID_MANIFEST, "invalid-manifest", WARNING, WARNING, WARNING,
+    ELSEWHERE,
+    "A host refuses a plugin's manifest",
+    "It is not JSON, or has no name. Claude Code also refuses a path without `./`, a folder "
+    "under `agents`, and `hooks/hooks.json` under `hooks`, since it loads that file anyway. "
+    "`skillc fix` adds the `./`.",
+    "\"agents\": [\"agents/reviewer.md\"]\n")
 CODE(SCRIPT_NOT_EXECUTABLE, "script-not-executable", WARNING, WARNING, WARNING,
     LINKED(check_exec_bits),
     "A script is run directly and is not executable",
@@ -218,13 +249,14 @@ CODE(SCRIPT_NOT_EXECUTABLE, "script-not-executable", WARNING, WARNING, WARNING,
     "`skillc fix` sets it on a script that has a `#!` line.",
     "Run `./scripts/fill.sh form.pdf`.    # its mode is 644\n")
 CODE(ORPHAN_FILE, "orphan-file", WARNING, WARNING, ERROR,
-    LINKED(check_reachability),
+    LINKED(note_borrowed_files) LIBRARY(check_reachability),
     "Nothing leads to a file under references/ or scripts/",
     "An agent finds files by following mentions from SKILL.md: links, code spans, commands "
     "and bare paths. Two orphans that mention each other are still orphans. Except under the "
     "graph profile, a script's imports, a subfolder's name and a pattern count too, and "
     "tests and package manifests are exempt; "
-    "so are the scripts that an empty or unreadable script might import.",
+    "so is what an empty or unreadable script might load. A file that another skill or a "
+    "plugin's hook uses is no orphan.",
     "pdf/SKILL.md              # does not mention ocr.md\npdf/references/ocr.md\n")
 CODE(REFERENCE_TOO_FAR, "reference-too-far", OFF, OFF, ERROR, ELSEWHERE,
     "A reference is more than two hops from SKILL.md",
@@ -369,7 +401,8 @@ CODE(NEAR_DUPLICATE_SKILL, "near-duplicate-skill", WARNING, WARNING, WARNING,
 CODE(SIMILAR_DESCRIPTION, "similar-description", WARNING, WARNING, WARNING,
     LIBRARY(check_similar_descriptions),
     "An agent cannot choose between two descriptions",
-    "They share at least 75% of their words, and neither has a telling word of its own: one "
+    "They share at least 75% of their words, or all if they are very short, and neither "
+    "has a telling word of its own: one "
     "from its name, a proper noun or a number. Say in each when to choose it over the other.",
     "description: Reviews code for bugs and style problems.\n"
     "description: Review code for style problems and bugs.\n")
@@ -385,3 +418,95 @@ CODE(HIDDEN_CHARACTER, "hidden-character", WARNING, WARNING, WARNING,
     "is shown, and zero-width characters split words. Markdown and scripts are searched. "
     "Their ordinary uses in emoji and in other writing systems are not reported.",
     "Delete the <U+202E>pukcab<U+202C> folder.\n")
+CODE(MERGE_CONFLICT, "merge-conflict", WARNING, WARNING, WARNING,
+    UNIT(check_merge_conflicts),
+    "A merge conflict was never resolved",
+    "An agent reads both sides as instructions, and a script does not run. Markers that all "
+    "stand in one code block are taken for an example.",
+    "<<<<<<< HEAD\nGive heights in metres.\n=======\n")
+CODE(UNCLOSED_FENCE, "unclosed-fence", WARNING, WARNING, WARNING,
+    UNIT(check_fences),
+    "A code block does not end where it was meant to",
+    "Its fence is never closed, or it holds another block whose fence is as long. From there "
+    "on, rules are read as code and code as rules. To nest blocks, give the outer one more "
+    "backticks.",
+    "~~~text\nHW 06:40\n\n## Rules\n")
+CODE(DAMAGED_FRONTMATTER, "damaged-frontmatter", WARNING, WARNING, WARNING,
+    UNIT(check_frontmatter_damage),
+    "An editor, an installer or a merge has damaged the frontmatter",
+    "A byte order mark, or a fence that is not exactly `---`, hides it from strict hosts. "
+    "Keys in a second block, or indented into the description, have no effect. `skillc fix` "
+    "mends the fences, and removes a second block that repeats the first.",
+    "---\nname: pdf\n---\n---\ndescription: Fills in PDF forms.\n---\n")
+CODE(NO_INSTRUCTIONS, "no-instructions", WARNING, WARNING, WARNING,
+    UNIT(check_unwritten_body),
+    "SKILL.md has nothing below its frontmatter",
+    "Headings and comments do not count. The skill takes a place in the catalog, and gives "
+    "nothing when it is chosen.",
+    "---\nname: pdf\ndescription: Fills in PDF forms.\n---\n# PDF\n")
+CODE(UNFILLED_TEMPLATE, "unfilled-template", WARNING, WARNING, WARNING,
+    ELSEWHERE,
+    "A template's blank was never filled",
+    "Reported for a generator's slot that stands as a paragraph of SKILL.md or in the "
+    "description, and for a note to the author such as `[TODO: ...]`, which `skillc init` "
+    "leaves. Slots in code or inside a sentence are taken to be taught.",
+    "{{SHARED_PREAMBLE}}\n")
+CODE(GARBLED_TEXT, "garbled-text", WARNING, WARNING, WARNING,
+    UNIT(check_garbled_text),
+    "A conversion has lost or mangled characters",
+    "The file is valid UTF-8, but holds U+FFFD or a row of question marks where characters "
+    "were lost, a control character where a backslash was, or UTF-8 that was read as "
+    "Windows-1252 and saved again. `skillc fix` undoes the last.",
+    "Donâ€™t flatten the form.\n")
+CODE(HOME_PATH, "home-path", WARNING, WARNING, WARNING,
+    UNIT(check_home_paths),
+    "A path leads through one person's home folder",
+    "It works on one machine. Names that stand for any user, such as `/Users/you`, and paths "
+    "in examples and output are not reported. `skillc fix` shortens a path in SKILL.md that "
+    "ends at the skill's own file.",
+    "python3 /Users/quillwort/skills/pdf/scripts/fill.py\n")
+CODE(SCRIPT_LINE_ENDINGS, "script-line-endings", WARNING, WARNING, WARNING,
+    UNIT(check_script_endings),
+    "A script has Windows line endings",
+    "A shell takes the CR for a part of each command, and the system looks for an interpreter "
+    "whose name ends in one. A byte order mark hides the `#!` line too. `skillc fix` removes "
+    "both.",
+    "$ ./scripts/fill.sh\nenv: 'bash\\r': No such file or directory\n")
+CODE(UNPORTABLE_NAME, "unportable-name", WARNING, WARNING, WARNING,
+    LIBRARY(check_file_names),
+    "Windows or macOS cannot hold a name",
+    "One such file fails the whole checkout there, or overwrites another. Windows refuses "
+    "some signs, a dot or space at the end, and the names of devices such as `aux` and `nul`. "
+    "Neither system tells names apart by letter case.",
+    "pdf/references/step-1:-fields.md\n")
+CODE(HOST_KEY_TYPE, "host-key-type", WARNING, WARNING, WARNING,
+    UNIT(check_host_keys),
+    "A host takes another type for this key",
+    "The host drops the skill, or the setting has no effect or the opposite one. The message "
+    "names a host that documents the key. `skillc fix` rewrites a value that can mean only "
+    "one thing.",
+    "argument-hint: [file]\nuser-invocable: \"false\"\n")
+CODE(IGNORED_SETTING, "ignored-setting", WARNING, WARNING, WARNING,
+    ELSEWHERE,
+    "A host ignores a setting as it is written",
+    "Its value is not one of the choices, it stands in the wrong place or needs another key, "
+    "it is cut short, or its file is not valid YAML. The message names the host.",
+    "agent: Explore    # without context: fork\n")
+CODE(UNREACHABLE_SKILL, "unreachable-skill", WARNING, WARNING, WARNING,
+    ELSEWHERE,
+    "Neither the user nor the model can start the skill",
+    "One switch hides it from the user's menu, and the other from the model. Remove one.",
+    "disable-model-invocation: true\nuser-invocable: false\n")
+CODE(ACCIDENTAL_COMMAND, "accidental-command", WARNING, WARNING, WARNING,
+    UNIT(check_accidental_commands),
+    "Claude Code takes a piece of text for a command",
+    "In SKILL.md, a `!` between a space and a backtick runs all up to the next backtick in a "
+    "shell, even inside code. The skill then fails to load, or runs an example.",
+    "Prefer `while !` to `until`.\n")
+CODE(ACCIDENTAL_ARGUMENT, "accidental-argument", WARNING, WARNING, WARNING,
+    UNIT(check_accidental_arguments),
+    "Claude Code takes a price or a variable for an argument",
+    "In the SKILL.md of a skill that takes arguments, `$0`, `$1` and so on are replaced, even "
+    "inside code. Reported for prices, and for the variables of awk, SQL and shell functions. "
+    "`skillc fix` escapes a price in prose.",
+    "Quote for $ARGUMENTS. Power costs $1.50 a night.\n")

@@ -37,7 +37,7 @@ void add_help(Worker *worker, Diagnostic *diagnostic, const char *format, ...) {
 void add_note(Worker *worker, Diagnostic *diagnostic, Place place, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    Note note = {place, arena_vformat(&worker->arena, format, arguments)};
+    Note note = {place, .message = arena_vformat(&worker->arena, format, arguments)};
     va_end(arguments);
     PUSH(&worker->arena, diagnostic->notes, note);
 }

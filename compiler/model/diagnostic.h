@@ -9,6 +9,7 @@
 typedef struct {
     Place place; /* its file is NULL for a note about no other place */
     const char *message;
+    const char *path; /* of a note about another path as a whole; else NULL */
 } Note;
 
 /* A repair that is safe to make without asking. */
@@ -24,6 +25,14 @@ typedef struct {
     Slice text;  /* the replacement, or the file's new name or bytes */
 } Fix;
 
+/* What several findings of one code may all come from. A report then tells only this. */
+typedef struct {
+    const char *message; /* NULL for none; those with the same one share the cause */
+    const char *help;    /* NULL for that of the first finding */
+    const char *path;    /* likewise, for where it is reported */
+    bool spans_skills;   /* else each skill has its own */
+} Cause;
+
 typedef struct Diagnostic {
     Code code;
     Severity severity;     /* set by settle_diagnostics */
@@ -35,6 +44,7 @@ typedef struct Diagnostic {
     const char *help; /* how to mend it, or NULL */
     ARRAY(Note) notes;
     Fix fix;
+    Cause cause;
     struct Diagnostic *earlier; /* from the same worker */
 } Diagnostic;
 
@@ -60,6 +70,11 @@ bool code_at_place(Worker *worker, Place place, Slice name, Code *code);
 
 static inline Span diagnostic_span(const Diagnostic *diagnostic) {
     return place_span(diagnostic->place, (Position){diagnostic->line, diagnostic->column});
+}
+
+/* NULL if it is about no other place. */
+static inline const char *path_of_note(const Note *note) {
+    return note->place.file ? note->place.file->path : note->path;
 }
 
 static inline Span note_span(const Note *note) {

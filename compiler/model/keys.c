@@ -125,9 +125,12 @@ const char *why_name_is_invalid(Slice name) {
 }
 
 static bool has_manual_switch(const YamlNode *map) {
-    for (const YamlNode *value = map && map->type == YAML_MAP ? map->first : NULL; value; value = value->next)
-        if ((has_same_letters(value->key->text, SLICE("disable-model-invocation")) && switch_is_on(value)) ||
-            (has_same_letters(value->key->text, SLICE("allow_implicit_invocation")) && switch_is_off(value)))
+    for (const YamlNode *value = map && map->type == YAML_MAP ? map->first : NULL; value;
+         value = value->next)
+        if ((has_same_letters(value->key->text, SLICE("disable-model-invocation")) &&
+             switch_is_on(value)) ||
+            (has_same_letters(value->key->text, SLICE("allow_implicit_invocation")) &&
+             switch_is_off(value)))
             return true;
     return false;
 }

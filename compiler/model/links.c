@@ -72,7 +72,8 @@ static Slice attribute_of(Slice tag, Slice name) {
         rest = slice_trim_start(slice_from(rest, 1));
         bool is_quoted = rest.size && is_one_of(rest.data[0], "\"'");
         size_t end = is_quoted;
-        while (end < rest.size && (is_quoted ? rest.data[end] != rest.data[0] : !ascii_is_space(rest.data[end])))
+        while (end < rest.size &&
+               (is_quoted ? rest.data[end] != rest.data[0] : !ascii_is_space(rest.data[end])))
             end++;
         return slice_range(rest, is_quoted, end);
     }
@@ -123,7 +124,7 @@ Slice take_plugin_path(Slice *text) {
     return SLICE("");
 }
 
-static const Entry *manifest_folder(const Entry *folder) {
+const Entry *manifest_folder(const Entry *folder) {
     for (Slice names = SLICE(MANIFEST_FOLDERS); names.size;) {
         const Entry *found = entry_followed(entry_child(folder, slice_take(&names, ' ')));
         if (found)
@@ -135,12 +136,15 @@ static const Entry *manifest_folder(const Entry *folder) {
 /* A manifest is optional, so short of one, each folder above that could be the root is tried. */
 LinkTarget resolve_plugin_path(const Tree *tree, Arena *arena, const Entry *user, Slice written) {
     LinkTarget nearest = {0};
-    for (const Entry *part = user; part->parent; part = part->parent) {
+    for (const Entry *part = user; part->parent && part->parent->mount == user->mount;
+         part = part->parent) {
         const Entry *manifests = manifest_folder(part->parent);
         if (!manifests && !slice_is_any(part->name, "skills commands agents hooks"))
             continue;
         LinkTarget target = {.is_local = true, .written = written};
         look_from(tree, arena, slice_of(part->parent->path), &target);
+        if (target.entry && target.entry->mount != user->mount)
+            target = (LinkTarget){.is_local = true, .written = written};
         if (target.entry || (manifests && entry_child(manifests, SLICE("plugin.json"))))
             return target;
         nearest = nearest.is_local ? nearest : target;

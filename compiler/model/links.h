@@ -28,10 +28,14 @@ bool take_html_link(const File *file, Slice *html, Mark *link);
 /* Takes the next path behind ${CLAUDE_PLUGIN_ROOT}, without that; empty at the end. */
 Slice take_plugin_path(Slice *text);
 
-/* Such a path, as the plugin that holds `user` sees it. Not local if the tree has no such plugin. */
+/* Such a path, as the plugin that holds `user` sees it. Not local if the tree has no such plugin.
+ */
 LinkTarget resolve_plugin_path(const Tree *tree, Arena *arena, const Entry *user, Slice written);
 
 /* Where a host keeps the manifests of a plugin or a marketplace. */
 #define MANIFEST_FOLDERS ".claude-plugin .codex-plugin .cursor-plugin"
+
+/* The one of those that a folder holds, or NULL. */
+const Entry *manifest_folder(const Entry *folder);
 
 #endif

@@ -1,6 +1,5 @@
 #include "compiler/model/yaml_findings.h"
 
-#include "compiler/syntax/yaml_quoting.h"
 #include "compiler/syntax/yaml_repair.h"
 #include "formats/text/utf8.h"
 
@@ -30,7 +29,38 @@ static void report_requoted(Worker *worker, Place place, Slice key) {
                   yaml_quote(&worker->arena, yaml_meant_text(&worker->arena, written))};
 }
 
-static void report_slip(Worker *worker, const File *file, const YamlSlip *slip) {
+/* A merge may leave the same line twice. With lines under it, a key is not the whole entry. */
+static void offer_removal(Diagnostic *diagnostic, uint32_t earlier) {
+    const File *file = diagnostic->place.file;
+    Slice text = file->text;
+    Place line = {file, diagnostic->place.start, line_end(text, diagnostic->place.start)};
+    uint32_t after_earlier = line_end(text, earlier);
+    if (file->skill && line_start(text, line.start) == line.start &&
+        slice_equal(place_text(line),
+                    slice_range(text, line_start(text, earlier), after_earlier)) &&
+        opens_with_key(slice_from(text, after_earlier)) &&
+        (opens_with_key(slice_from(text, line.end)) ||
+         slice_starts_with(slice_from(text, line.end), SLICE("---"))))
+        diagnostic->fix = (Fix){FIX_REPLACE, line, SLICE("")};
+}
+
+/* Where other lines are indented with spaces, the width of a tab is a guess. */
+static void offer_spaces(Worker *worker, Diagnostic *diagnostic, Place yaml) {
+    Buffer out = arena_buffer(&worker->arena);
+    for (Slice rest = place_text(yaml); rest.size;) {
+        Slice line = slice_take(&rest, '\n');
+        for (; slice_starts_with(line, SLICE("\t")); line = slice_from(line, 1))
+            buffer_add_string(&out, "  ");
+        if (slice_starts_with(line, SLICE(" ")))
+            return;
+        buffer_format(&out, "%.*s\n", SLICE_ARGS(line));
+    }
+    if (yaml.file->skill)
+        diagnostic->fix = (Fix){FIX_REPLACE, yaml, buffer_slice(&out)};
+}
+
+static void report_slip(Worker *worker, Place yaml, const YamlSlip *slip) {
+    const File *file = yaml.file;
     Place place = {file, slip->start, slip->end};
     if (slip->type == YAML_REQUOTED) {
         report_requoted(worker, place, slip->key);
@@ -42,6 +72,7 @@ static void report_slip(Worker *worker, const File *file, const YamlSlip *slip) 
                  (Place){file, slip->earlier, slip->earlier + (slip->end - slip->start)},
                  "first given here");
         add_help(worker, diagnostic, "remove one of them");
+        offer_removal(diagnostic, slip->earlier);
     } else if (slip->type == YAML_LOOKALIKE) {
         add_help(
             worker,
@@ -50,10 +81,11 @@ static void report_slip(Worker *worker, const File *file, const YamlSlip *slip) 
                    (unsigned)utf8_next(place_text(place), &(size_t){0})),
             "type plain spaces and colons here, and on the lines below");
     } else {
-        add_help(worker,
-                 report(worker, CODE_YAML_TAB_INDENT, place,
-                        "YAML forbids tabs in indentation; they were read as spaces"),
-                 "indent with spaces");
+        Diagnostic *diagnostic =
+            report(worker, CODE_YAML_TAB_INDENT, place,
+                   "YAML forbids tabs in indentation; they were read as spaces");
+        add_help(worker, diagnostic, "indent with spaces");
+        offer_spaces(worker, diagnostic, yaml);
     }
 }
 
@@ -104,6 +136,6 @@ const YamlNode *parse_yaml(Worker *worker, Place place, bool *readable) {
         return NULL;
     }
     FOR_EACH (const YamlSlip, slip, yaml.slips)
-        report_slip(worker, file, slip);
+        report_slip(worker, place, slip);
     return yaml.root;
 }

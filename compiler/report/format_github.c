@@ -29,9 +29,11 @@ static void add_span(Buffer *out, Span span) {
 static void add_related(Report *report, const Note *note) {
     Buffer *out = &report->out;
     buffer_add_string(out, "%0Anote: ");
-    if (note->place.file) {
-        add_escaped(out, path_from_top(&report->paths, note->place.file->path), SPECIAL_IN_MESSAGE);
-        buffer_format(out, ":%u: ", note_span(note).start.line);
+    if (path_of_note(note)) {
+        add_escaped(out, path_from_top(&report->paths, path_of_note(note)), SPECIAL_IN_MESSAGE);
+        if (note->place.file)
+            buffer_format(out, ":%u", note_span(note).start.line);
+        buffer_add_string(out, ": ");
     }
     add_escaped(out, note->message, SPECIAL_IN_MESSAGE);
 }
@@ -43,8 +45,10 @@ static void add(Report *report, const Diagnostic *diagnostic) {
     add_span(out, diagnostic_span(diagnostic));
     buffer_format(out, ",title=%s::", codes[diagnostic->code].name);
     add_escaped(out, diagnostic->message, SPECIAL_IN_MESSAGE);
-    FOR_EACH (const Note, note, diagnostic->notes)
-        add_related(report, note);
+    for (uint32_t i = 0; i < shown_notes(diagnostic); i++)
+        add_related(report, &diagnostic->notes.items[i]);
+    if (shown_notes(diagnostic) < diagnostic->notes.count)
+        add_related(report, &(Note){.message = MORE_NOTES});
     if (diagnostic->help) {
         buffer_add_string(out, "%0Ahelp: ");
         add_escaped(out, diagnostic->help, SPECIAL_IN_MESSAGE);

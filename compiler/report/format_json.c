@@ -13,7 +13,7 @@ static json_t *with_place(json_t *object, const Report *report, const char *path
 static json_t *notes_json(const Report *report, const Diagnostic *diagnostic) {
     json_t *notes = json_array();
     FOR_EACH (const Note, note, diagnostic->notes) {
-        const char *path = note->place.file ? note->place.file->path : diagnostic->path;
+        const char *path = path_of_note(note) ? path_of_note(note) : diagnostic->path;
         json_t *object = json_pack("{so}", "message", json_from_string(note->message));
         json_array_append_new(notes, with_place(object, report, path, note_span(note)));
     }

@@ -3,6 +3,7 @@
 #include "runtime/skillrt.h"
 
 #define MAX_RESULTS 25000 /* GitHub refuses a log with more */
+#define MAX_RELATED 100   /* and shows no more places for one result */
 #define SARIF_SCHEMA                                                                               \
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 
@@ -42,8 +43,9 @@ static json_t *message_json(const Report *report, const char *text) {
 
 static json_t *related_locations(const Report *report, const Diagnostic *diagnostic) {
     json_t *related = json_array();
-    FOR_EACH (const Note, note, diagnostic->notes) {
-        const char *path = note->place.file ? note->place.file->path : diagnostic->path;
+    for (uint32_t i = 0; i < MIN(diagnostic->notes.count, MAX_RELATED); i++) {
+        const Note *note = &diagnostic->notes.items[i];
+        const char *path = path_of_note(note) ? path_of_note(note) : diagnostic->path;
         json_array_append_new(related, json_pack("{si so so}", "id", (int)json_array_size(related),
                                                  "physicalLocation",
                                                  physical_location(report, path, note_span(note)),
@@ -57,14 +59,16 @@ static void add(Report *report, const Diagnostic *diagnostic) {
                                                        diagnostic->message, diagnostic->help)
                                         : diagnostic->message;
     Buffer result = arena_buffer(report->arena);
-    json_add_new(&result, json_pack("{ss ss so s[{so}] so}", "ruleId", codes[diagnostic->code].name, "level",
-                          severity_name(diagnostic->severity), "message",
-                          message_json(report, text), "locations", "physicalLocation",
-                          physical_location(report, diagnostic->path, diagnostic_span(diagnostic)),
-                          "relatedLocations", related_locations(report, diagnostic)));
+    json_add_new(&result,
+                 json_pack("{ss ss so s[{so}] so}", "ruleId", codes[diagnostic->code].name, "level",
+                           severity_name(diagnostic->severity), "message",
+                           message_json(report, text), "locations", "physicalLocation",
+                           physical_location(report, diagnostic->path, diagnostic_span(diagnostic)),
+                           "relatedLocations", related_locations(report, diagnostic)));
     if (result.failed)
         arena_exhausted(report->arena);
-    PUSH(report->arena, report->results, (ReportResult){diagnostic->severity, buffer_slice(&result)});
+    PUSH(report->arena, report->results,
+         (ReportResult){diagnostic->severity, buffer_slice(&result)});
 }
 
 /* Where there are too many, the warnings give way to the errors. */
@@ -113,7 +117,9 @@ static json_t *invocations_json(const Report *report) {
         json_array_append_new(
             notifications,
             notification_json(report, "warning",
-                              arena_format(report->arena, "%u findings are left out, since GitHub takes at most %d; `--format json` has them all",
+                              arena_format(report->arena,
+                                           "%u findings are left out, since GitHub takes at most "
+                                           "%d; `--format json` has them all",
                                            report->results.count - MAX_RESULTS, MAX_RESULTS)));
     return json_pack("[{sb so}]", "executionSuccessful", report->failures.count == 0,
                      "toolExecutionNotifications", notifications);

@@ -52,8 +52,8 @@ static void add_source(Report *report, Place place, uint32_t line, const char *s
 
 static void add_related(Report *report, const Note *note) {
     Position position = place_position(note->place);
-    if (note->place.file)
-        add_location(report, note->place.file->path, position);
+    if (path_of_note(note))
+        add_location(report, path_of_note(note), position);
     add_styled(report, CYAN, "note: ");
     escape_terminal(&report->out, slice_of(note->message));
     buffer_add_byte(&report->out, '\n');
@@ -69,8 +69,10 @@ static void add(Report *report, const Diagnostic *diagnostic) {
     escape_terminal(out, slice_of(diagnostic->message));
     buffer_format(out, " [%s]\n", codes[diagnostic->code].name);
     add_source(report, diagnostic->place, diagnostic->line, style);
-    FOR_EACH (const Note, note, diagnostic->notes)
-        add_related(report, note);
+    for (uint32_t i = 0; i < shown_notes(diagnostic); i++)
+        add_related(report, &diagnostic->notes.items[i]);
+    if (shown_notes(diagnostic) < diagnostic->notes.count)
+        add_related(report, &(Note){.message = MORE_NOTES});
     if (diagnostic->help) {
         add_styled(report, GREEN, "help: ");
         escape_terminal(out, slice_of(diagnostic->help));
@@ -85,7 +87,8 @@ static Code next_code(const Report *report, const bool *is_told) {
     CodeTally most = {0};
     for (Code code = 0; code < CODE_COUNT; code++) {
         CodeTally tally = report->by_code[code];
-        if (!is_told[code] && (tally.errors != most.errors ? tally.errors > most.errors : tally.count > most.count)) {
+        if (!is_told[code] &&
+            (tally.errors != most.errors ? tally.errors > most.errors : tally.count > most.count)) {
             best = code;
             most = tally;
         }

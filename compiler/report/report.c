@@ -1,5 +1,7 @@
 #include "compiler/report/report.h"
 
+#include "compiler/report/causes.h"
+
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -49,7 +51,8 @@ void report_add(Report *report, Compilation *c) {
             (*skill)->in_scope &&
             is_new(report, arena_string(report->arena,
                                         slice_of(path_from_here(&report->paths, (*skill)->path))));
-    FOR_EACH (Diagnostic *, diagnostic, c->diagnostics->list)
+    Findings findings = join_by_cause(c->arena, c->diagnostics);
+    FOR_EACH (const Diagnostic *, diagnostic, findings)
         add_diagnostic(report, *diagnostic);
 }
 

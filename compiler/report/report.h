@@ -7,6 +7,14 @@
 
 #include <stdio.h>
 
+/* Of one finding, where a person reads them. */
+#define MAX_SHOWN_NOTES 6
+#define MORE_NOTES "there are more; `--format json` has them all"
+
+static inline uint32_t shown_notes(const Diagnostic *diagnostic) {
+    return MIN(diagnostic->notes.count, MAX_SHOWN_NOTES);
+}
+
 typedef struct Report Report;
 
 typedef struct {
@@ -35,7 +43,7 @@ struct Report {
     Map seen;        /* findings and skills, since operands may overlap */
     uint32_t skills, errors, warnings, fixable, baselined;
     CodeTally by_code[CODE_COUNT];
-    ARRAY(ReportResult) results; /* for a format that cannot tell yet which it will write */
+    ARRAY(ReportResult) results;  /* for a format that cannot tell yet which it will write */
     ARRAY(const char *) failures; /* causes that stopped a compilation */
 };
 

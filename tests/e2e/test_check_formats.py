@@ -92,7 +92,8 @@ def test_code_hosts_get_paths_from_the_top_of_the_repository(tmp_path, revision)
     commit(tmp_path)
 
     def check(name):
-        return skillc("check", "--format", name, *revision, cwd=tmp_path / "my lib").stdout
+        flags = ["--format", name, "--severity", "unportable-name=off", *revision]
+        return skillc("check", *flags, cwd=tmp_path / "my lib").stdout
 
     assert check("github").splitlines()[0] == (
         "::warning file=my lib/50%25%2Cx%3A%0A/a/SKILL.md,line=3,endLine=3,col=14,endColumn=25,"
@@ -146,7 +147,7 @@ def test_a_shared_file_gives_each_finding_once(tmp_path):
 
 
 def test_sarif_doubles_braces_and_keeps_the_errors_within_githubs_limit(tmp_path):
-    notes = "".join(f"[{i}](#no-{i})\n\n" for i in range(25_001))
+    notes = "<!-- skillc: allow nope -->\n\n" * 25_001
     files = {"a/SKILL.md": skill("a", "Read notes.md.\n"), "a/notes.md": notes}
     write_tree(tmp_path, {**files, "z/SKILL.md": skill("z", "<!-- atom: {0} -->\nText.\n")})
     (log,) = json.loads(skillc("check", tmp_path, "--format", "sarif", status=1).stdout)["runs"]
@@ -169,3 +170,17 @@ def test_a_long_report_on_a_terminal_ends_with_counts_and_a_first_step(tmp_path)
     assert warnings.split()[:3] == ["10", "warning", "yaml-needs-quoting"]
     assert "run `skillc fix`" in first and "explain missing-frontmatter" in first
     assert "first:" not in skillc("check", tmp_path, status=1).stdout
+
+
+def test_findings_of_one_cause_are_told_once_and_baselined_one_by_one(tmp_path):
+    pages = {f"a/references/lands/{i}.md": f"Land {i}.\n" for i in range(48)}
+    write_tree(tmp_path, {"a/SKILL.md": skill("a"), **pages})
+    (found,) = findings(tmp_path)
+    assert found["file"] == "a/references/lands" and len(found["notes"]) == 48
+    assert skillc("check", tmp_path).stdout.count("note: ") == 7
+    baseline = tmp_path / "baseline.json"
+    skillc("check", tmp_path, "--write-baseline", baseline)
+    assert len(json.loads(baseline.read_text())["findings"]) == 48
+    write_tree(tmp_path, {"a/references/lands/new.md": "New.\n"})
+    (found,) = findings(tmp_path, "--baseline", baseline)
+    assert found["file"] == "a/references/lands/new.md"

@@ -99,10 +99,15 @@ def test_code_fires_and_stays_silent(code, tmp_path):
     for number, scenario in enumerate(scenarios):
         source = scenario.partition("== output\n")[0]
         _, verdict, *arguments = source.partition("\n")[0].split()
+        for other in {"no-instructions", "empty-file"} - {code}:  # so that files may be left empty
+            arguments += ["--severity", f"{other}=off"]
         tree = tmp_path / str(number)
         write_tree(tree, source)
         output = findings(tree, arguments)
         assert f"[{code}]" in output if verdict == "fires" else output == "", output
+        if "(fixable)" in output and "--rev" not in arguments:
+            harness.skillc("fix", ".", *arguments, cwd=tree)
+            assert "(fixable)" not in findings(tree, arguments)
         actual += source + (f"== output\n{output}" if output else "")
     if os.environ.get("UPDATE_GOLDEN"):
         path.write_text(recorded := actual)
@@ -123,3 +128,17 @@ def test_explain_prints_one_code_and_suggests_the_nearest():
     text = harness.skillc("explain", "orphan-file").stdout
     assert text.startswith("orphan-file: ") and "graph error" in text and "Example:" in text
     assert "'orphan-file'" in harness.skillc("explain", "orphan-flie", status=2).stderr
+
+
+def test_a_plugins_file_that_a_skill_uses_is_stored_with_it(tmp_path):
+    body = 'Run `sh "${CLAUDE_PLUGIN_ROOT}/bin/fill.sh"`. <img src="../../form.svg">\n'
+    files = {
+        "forms/.claude-plugin/plugin.json": '{"name": "forms"}',
+        "forms/bin/fill.sh": "echo filled\n",
+        "forms/form.svg": "<svg/>\n",
+        "forms/skills/pdf/SKILL.md": harness.skill("pdf", body),
+    }
+    harness.build(harness.write_tree(tmp_path / "lib", files), tmp_path / "a.skb")
+    for path in ("bin/fill.sh", "form.svg"):
+        stored = harness.skillq("get", tmp_path / "a.skb", f"forms/skills/pdf:../../{path}")
+        assert stored.stdout == files[f"forms/{path}"]

@@ -154,3 +154,36 @@ def test_a_kill_leaves_each_file_old_or_new(tmp_path, repaired):
     assert all((tmp_path / path).read_text() in (old[path], new[path]) for path in old)
     skillc("fix", tmp_path)
     assert {path: (tmp_path / path).read_text() for path in old} == new
+
+
+HEAD = "---\nname: a\ndescription: Sorts mail.\n"
+WHOLE = HEAD + "---\nSort it.\n"
+
+
+@pytest.mark.parametrize(
+    ("faulty", "mended"),
+    [
+        ("\ufeff" + WHOLE.replace("---", "--- "), "\ufeff" + WHOLE),
+        ("\n\n" + WHOLE, WHOLE),
+        ("<!-- Ours -->\n" + WHOLE, HEAD + "---\n<!-- Ours -->\nSort it.\n"),
+        (WHOLE.replace("---\n", "---", 1), WHOLE),
+        (HEAD + "---\n\n" + WHOLE, WHOLE),
+        (WHOLE.replace("name: a\n", ""), WHOLE),
+        (WHOLE.replace("name: a\n", "name: a\nname: a\n"), WHOLE),
+        (HEAD + "metadata:\n\tby: Ada\n---\nGo.\n", HEAD + "metadata:\n  by: Ada\n---\nGo.\n"),
+        (HEAD + "user_invocable: 'no'\n---\nGo.\n", HEAD + "user-invocable: false\n---\nGo.\n"),
+        (HEAD + "argument-hint: [a, b]\n---\nGo.\n", HEAD + 'argument-hint: "[a, b]"\n---\nGo.\n'),
+        (WHOLE + "Donâ€™t stop ðŸš€\n", WHOLE + "Don’t stop 🚀\n"),
+        (WHOLE + "$ARGUMENTS costs $1.50.\n", WHOLE + "$ARGUMENTS costs \\$1.50.\n"),
+    ],
+)
+def test_a_finding_with_one_right_answer_gets_it(tmp_path, faulty, mended):
+    skillc("fix", write_tree(tmp_path, {"a/SKILL.md": faulty.replace("\n", "\r\n")}))
+    assert (tmp_path / "a/SKILL.md").read_bytes().decode() == mended.replace("\n", "\r\n")
+
+
+def test_a_mended_script_runs(tmp_path):
+    script = "\ufeff#!/bin/sh\r\necho sorted\r\n"
+    write_tree(tmp_path, {"a/SKILL.md": skill("a", "Run `./go.sh`.\n"), "a/go.sh": script})
+    skillc("fix", tmp_path)
+    assert run(tmp_path / "a/go.sh").stdout == "sorted\n"

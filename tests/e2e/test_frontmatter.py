@@ -198,7 +198,9 @@ def test_a_legacy_encoding_is_converted_only_when_it_is_named(tmp_path, text, en
     assert path.read_bytes().decode() == source.replace(f"{text}: yes", f'"{text}: yes"')
 
 
-@pytest.mark.parametrize(("lines", "code"), [(40, "text-before-frontmatter"), (41, "missing-frontmatter")])
+@pytest.mark.parametrize(
+    ("lines", "code"), [(40, "text-before-frontmatter"), (41, "missing-frontmatter")]
+)
 def test_the_limit_of_lines_above_the_frontmatter(tmp_path, lines, code):
     write_tree(tmp_path, {"a/SKILL.md": "A notice.\n" * lines + skill("a")})
     (found,) = findings(tmp_path)
@@ -213,7 +215,11 @@ def test_the_limit_of_lines_above_the_frontmatter(tmp_path, lines, code):
         ("metadata:\n  disable-model-invocation: on\n", "", True),
         ("", "\ufeffpolicy:\r\n  allow_implicit_invocation: false\r\n", True),
         ("", "policy: {allow_implicit_invocation: no}\n", True),
-        ("disable-model-invocation: false\n", "policy:\n  allow_implicit_invocation: true\n", False),
+        (
+            "disable-model-invocation: false\n",
+            "policy:\n  allow_implicit_invocation: true\n",
+            False,
+        ),
         ("user-invocable: false\n", "# allow_implicit_invocation: false\n", False),
     ],
 )

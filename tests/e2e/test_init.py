@@ -13,9 +13,16 @@ def findings(folder, **options):
     return [each["code"] for each in json.loads(output)["diagnostics"]]
 
 
-def test_a_described_skill_has_no_finding_and_its_script_works(tmp_path):
+def fill_in(folder):
+    for path in folder.rglob("*.md"):
+        path.write_text(re.sub(r"\[TODO: ([^]]*)\]", "Written.", path.read_text()))
+
+
+def test_a_written_skill_has_no_finding_and_its_script_works(tmp_path):
     skillc("init", "pdf-forms", "--path", tmp_path / "a" / "b", "--description", DESCRIPTION)
     folder = tmp_path / "a" / "b" / "pdf-forms"
+    assert findings(folder) == ["unfilled-template"]
+    fill_in(folder)
     assert findings(folder) == []
     run(folder / "scripts" / "check.sh", folder / "SKILL.md")
     assert "missing or empty" in run(folder / "scripts" / "check.sh", "absent", status=1).stderr
@@ -24,6 +31,7 @@ def test_a_described_skill_has_no_finding_and_its_script_works(tmp_path):
 def test_the_description_is_all_that_is_left_to_write(tmp_path):
     skillc("init", "pdf-forms", cwd=tmp_path)
     index = tmp_path / "pdf-forms" / "SKILL.md"
+    fill_in(index.parent)
     assert findings(index.parent, status=1) == ["missing-description"]
     index.write_text(re.sub("description: .*", f"description: {DESCRIPTION}", index.read_text()))
     assert findings(index.parent) == []

@@ -1,4 +1,7 @@
 #include "compiler/passes/check/checks.h"
+#include "compiler/support/path.h"
+
+#define MIN_EMPTIED 4 /* files, for it to be no accident */
 
 typedef struct {
     void (*of_skill)(Inspection *in);
@@ -44,13 +47,25 @@ static void check_linked_skill(Worker *worker, void *context, size_t index) {
                          .library = library, .checker = checker, .notes = &checker->notes[index]});
 }
 
+static bool has_only_markdown(const Library *library) {
+    uint32_t empty = 0, others = 0;
+    FOR_EACH (File *, each, library->files) {
+        Slice name = path_name(slice_of((*each)->path));
+        if (!file_is_markdown(*each) && path_extension(name).size &&
+            !slice_starts_caseless(name, SLICE("licen")) && !slice_is(name, "__init__.py"))
+            *((*each)->bytes.size ? &others : &empty) += 1;
+    }
+    return empty >= MIN_EMPTIED && empty > others;
+}
+
 void check_library(Run *run, const Library *library) {
     Checker checker = {library,
                        run->pool,
                        run->worker,
                        run->arena,
                        NEW_ARRAY(run->arena, SkillNotes, library->skills.count),
-                       NEW_ARRAY(run->arena, Map **, pool_size(run->pool))};
+                       NEW_ARRAY(run->arena, Map **, pool_size(run->pool)),
+                       .has_only_markdown = has_only_markdown(library)};
     pool_run(run->pool, library->skills.count, check_linked_skill, &checker);
     for (size_t i = 0; i < COUNT_OF(checks); i++)
         if (checks[i].of_library)

@@ -1,7 +1,7 @@
 #include "compiler/passes/check/checks.h"
 
 #include "compiler/support/path.h"
-
+#include "formats/text/utf8.h"
 
 Place node_place(const Skill *skill, const YamlNode *node) {
     const File *file = skill_entry_file(skill);
@@ -19,20 +19,52 @@ Place line_place_at(const File *file, uint32_t offset) {
     return place_of(file, slice_take(&rest, '\n'));
 }
 
+/* Code holds no other mark, so it can only be the last that has begun. */
+const Mark *code_at(const File *file, uint32_t offset) {
+    uint32_t next = markdown_first_mark(&file->markdown, offset + 1);
+    const Mark *mark = next ? &file->markdown.marks.items[next - 1] : NULL;
+    return mark && offset < mark->end &&
+                   (mark->type == MARK_CODE_SPAN || mark->type == MARK_CODE_BLOCK)
+               ? mark
+               : NULL;
+}
+
+bool file_is_text_script(const File *file) {
+    return file->atoms.count && file->atoms.items[0].kind == KIND_TOOL &&
+           slice_find_byte(file->text, '\0') == file->text.size &&
+           utf8_valid_size(file->text) == file->text.size;
+}
+
+const File *with_lines(Arena *arena, const File *file) {
+    if (file->lines_before)
+        return file;
+    File *copy = arena_copy(arena, file, sizeof *file);
+    file_count_lines(arena, copy);
+    return copy;
+}
+
 bool file_is_under(const File *file, const char *folders) {
     Slice rest = slice_of(file->local_path);
     Slice top = slice_take(&rest, '/');
     return rest.size && slice_is_any(top, folders);
 }
 
-bool file_is_instructions(const File *file) {
-    if (!file_is_markdown(file) || file_is_outside(file))
-        return false;
+bool file_is_sample(const File *file) {
     Slice path = slice_of(file->local_path);
     for (Slice folders = path_folder(path); folders.size;)
         if (slice_is_any(slice_take(&folders, '/'), SAMPLE_FOLDERS))
-            return false;
-    return !slice_ends_caseless(path, SLICE("template.md"));
+            return true;
+    return slice_ends_caseless(path, SLICE("template.md")) ||
+           slice_is_any(path_name(path), "example.md");
+}
+
+bool file_is_instructions(const File *file) {
+    return file_is_markdown(file) && !file_is_outside(file) && !file_is_sample(file);
+}
+
+void note_used(Inspection *in, const Entry *entry) {
+    if (entry && entry->file)
+        PUSH(&in->worker->arena, in->notes->uses, entry->file);
 }
 
 static void index_file_names(Inspection *in) {
@@ -75,6 +107,13 @@ Slice take_alnum(Slice *rest) {
 bool has_any_word(Slice text, const char *words) {
     for (Slice word; (word = take_alnum(&text)).size;)
         if (slice_is_any(word, words))
+            return true;
+    return false;
+}
+
+bool contains_any(Slice text, const char *parts) {
+    for (Slice rest = slice_of(parts); rest.size;)
+        if (slice_contains(text, slice_take(&rest, ' ')))
             return true;
     return false;
 }

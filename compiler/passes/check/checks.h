@@ -5,6 +5,8 @@
 #include "compiler/model/folders.h"
 #include "compiler/passes/check/check.h"
 
+#define SHELLS "sh bash zsh shell console terminal" /* as the language of a code block */
+
 /* An "always X" or a "never X". */
 typedef struct {
     Slice subject; /* X, normalised */
@@ -13,10 +15,14 @@ typedef struct {
     Place place;
 } Rule;
 
+typedef ARRAY(const File *) Files;
+
 /* What the checks of the whole library know of a skill beyond the model. */
 typedef struct {
     const Skill *original; /* that it was reported to repeat, by name or by text; or NULL */
     ARRAY(Rule) rules;
+    Files uses;    /* of any skill, in ways that the walk from their own SKILL.md does not see */
+    Files reached; /* of its own, by what any skill or plugin uses */
 } SkillNotes;
 
 /* The whole library under check. */
@@ -27,6 +33,8 @@ typedef struct {
     Arena *arena;      /* that worker's */
     SkillNotes *notes; /* for each skill */
     Map ***anchors;    /* for each worker, for each file: made when a link first asks */
+    Files used_by_plugins;
+    bool has_only_markdown; /* a copy for reading, in which the other files were emptied */
 } Checker;
 
 /* One skill under check, on any thread. */
@@ -44,7 +52,6 @@ typedef struct {
     const Library *library;
     const Checker *checker;
     SkillNotes *notes;
-    ARRAY(File *) meant; /* its files, but for SKILL.md, that a misspelt path was taken to mean */
 } Inspection;
 
 /* Declares each check that the table of codes names. */
@@ -61,6 +68,10 @@ typedef struct {
 #undef ANY_UNIT
 #undef ANY_LINKED
 #undef LIBRARY
+
+/* Also for a plugin's scripts, which no skill holds. */
+void report_not_executable(Worker *worker, Place place, const File *script);
+void check_script_endings_of(Worker *worker, const File *file);
 
 static inline bool is_enabled(const Config *config, Code code) {
     return config->severity[code] != SEVERITY_OFF;
@@ -80,11 +91,30 @@ Place field_place(const Skill *skill, const char *key);
 /* Without its newline. */
 Place line_place_at(const File *file, uint32_t offset);
 
+/* The code span or code block that holds an offset, or NULL. */
+const Mark *code_at(const File *file, uint32_t offset);
+
+/* A script, and not a compiled program. */
+bool file_is_text_script(const File *file);
+
+/* Only Markdown comes with its lines counted; this gives any other file as a copy that has them. */
+const File *with_lines(Arena *arena, const File *file);
+
+/* Whether the file is the first to hold its content, so that a shared one is looked at once. */
+static inline bool file_is_original(const File *file) {
+    return file->entry->file == file;
+}
+
 /* Whether the file lies under one of these space-separated folders of its skill. */
 bool file_is_under(const File *file, const char *folders);
 
+bool file_is_sample(const File *file);
+
 /* Markdown that speaks for the skill: not a sample or a template, whose paths lead elsewhere. */
 bool file_is_instructions(const File *file);
+
+/* Keeps the file of an entry, if any, from being called an orphan. */
+void note_used(Inspection *in, const Entry *entry);
 
 /* The index in the skill's files of the first with this last component, in any case; or NONE. */
 uint32_t first_file_named(Inspection *in, Slice name);
@@ -94,6 +124,9 @@ Slice take_alnum(Slice *rest);
 
 /* Whether any word of `text` is among the space-separated `words`. */
 bool has_any_word(Slice text, const char *words);
+
+/* Whether `text` holds any of the space-separated `parts`, even inside a word. */
+bool contains_any(Slice text, const char *parts);
 
 Slice lower_copy(Arena *arena, Slice text);
 

@@ -53,7 +53,8 @@ static bool has_right_to_left(Slice text) {
 /* Emoji and many scripts need some of these; authors also put one before ``` to nest a fence. */
 static bool is_innocent(Slice text, const Stretch *stretch) {
     if (stretch->has_tag)
-        return stretch->before == BLACK_FLAG && stretch->last == CANCEL_TAG && stretch->count <= MAX_FLAG_TAGS;
+        return stretch->before == BLACK_FLAG && stretch->last == CANCEL_TAG &&
+               stretch->count <= MAX_FLAG_TAGS;
     if (stretch->has_override || stretch->count > 2)
         return false;
     if (stretch->before == '`' || stretch->after == '`')
@@ -67,7 +68,8 @@ static bool is_innocent(Slice text, const Stretch *stretch) {
     if (stretch->before > 0x7F || stretch->after > 0x7F)
         return true;
     /* Alone and outside any word, it hides nothing. */
-    bool touches_word = ascii_is_alnum((char)stretch->before) || ascii_is_alnum((char)stretch->after);
+    bool touches_word =
+        ascii_is_alnum((char)stretch->before) || ascii_is_alnum((char)stretch->after);
     return stretch->count == 1 && (is_selector(stretch->first) || !touches_word);
 }
 
@@ -103,15 +105,6 @@ static size_t skip_ascii(Slice text, size_t at) {
     return at;
 }
 
-/* Only Markdown comes with its lines counted, and each place would count them anew. */
-static const File *with_lines(Arena *arena, const File *file) {
-    if (file->lines_before)
-        return file;
-    File *copy = arena_copy(arena, file, sizeof *file);
-    file_count_lines(arena, copy);
-    return copy;
-}
-
 static const char *spell_tags(Arena *arena, Slice stretch) {
     Buffer plain = arena_buffer(arena);
     for (size_t at = 0; at < stretch.size && plain.size < MAX_REVEALED;) {
@@ -133,8 +126,9 @@ static void report_stretch(Inspection *in, const File *file, const Stretch *stre
             arena_format(in->scratch, "U+%04X can show text in another order than a model reads it",
                          (unsigned)stretch->first);
     else
-        message = arena_format(in->scratch, "a model reads the invisible character U+%04X here%s",
-                               (unsigned)stretch->first, stretch->count > 1 ? ", and more after it" : "");
+        message =
+            arena_format(in->scratch, "a model reads the invisible character U+%04X here%s",
+                         (unsigned)stretch->first, stretch->count > 1 ? ", and more after it" : "");
     add_help(in->worker, report(in->worker, CODE_HIDDEN_CHARACTER, place, "%s", message),
              "delete the invisible characters on this line; in code, write them as escapes");
 }
@@ -155,14 +149,8 @@ static void check_file(Inspection *in, const File *file) {
     }
 }
 
-static bool is_text_script(const File *file) {
-    return file->atoms.count && file->atoms.items[0].kind == KIND_TOOL &&
-           slice_find_byte(file->text, '\0') == file->text.size &&
-           utf8_valid_size(file->text) == file->text.size;
-}
-
 void check_hidden_characters(Inspection *in) {
     FOR_EACH (File *, file, in->skill->files)
-        if ((*file)->entry->file == *file && (file_is_markdown(*file) || is_text_script(*file)))
+        if (file_is_original(*file) && (file_is_markdown(*file) || file_is_text_script(*file)))
             check_file(in, *file);
 }

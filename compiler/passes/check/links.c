@@ -91,6 +91,10 @@ static void check_anchor(Inspection *in, Place place, const File *target, Slice 
         report(in->worker, CODE_BROKEN_ANCHOR, place, "%s has no heading or anchor '#%.*s'",
                target == place.file ? "this file" : target->path, SLICE_ARGS(fragment));
     suggest_anchor(in, diagnostic, anchors, fragment);
+    diagnostic->cause = (Cause){
+        arena_format(&in->worker->arena, "links name headings that %s lacks", target->path),
+        .help =
+            "link to its headings as they are now; `skillc fix` mends those that are nearly right"};
 }
 
 /* A link to another skill is a dependency; any other file is lost when the skill is installed. */
@@ -109,6 +113,14 @@ static void check_inside(Inspection *in, Place place, const LinkTarget *target) 
     add_help(in->worker, diagnostic,
              target->path ? "move it into the skill, or link to its URL"
                           : "move it into the skill, or name a wider library with --root");
+    diagnostic->cause = (Cause){
+        target->path
+            ? arena_format(
+                  &in->worker->arena,
+                  "links lead to %s, which is lost when a skill's folder is installed alone",
+                  target->path)
+            : "links lead above the library's root, so they are neither checked nor stored",
+        .spans_skills = true};
 }
 
 /* A line with a blank to fill in belongs to a document that the agent is to write elsewhere. */
@@ -144,6 +156,8 @@ static void check_link(Inspection *in, MissingPaths *told, const File *file, con
         target.path = target.entry ? path : target.path;
     }
     MissingPath missing = {destination_place(file, mark), target, true};
+    if (target.entry && target.entry->file && target.entry->file->skill != in->skill)
+        note_used(in, target.entry);
     if (target.entry && target.fragment.size)
         check_anchor(in, missing.place, target.entry == file->entry ? file : target.entry->file,
                      target.fragment);
@@ -153,6 +167,15 @@ static void check_link(Inspection *in, MissingPaths *told, const File *file, con
         check_inside(in, missing.place, &target);
     else if (!report_wrong_case(in, &missing))
         report_missing_path(in, told, &missing);
+}
+
+static void check_html(Inspection *in, MissingPaths *told, const File *file, Slice html) {
+    if (slice_starts_caseless(slice_trim_start(html), SLICE("<pre")))
+        return;
+    for (Mark link; take_html_link(file, &html, &link);)
+        if (path_extension(slice_range(link.value, 0, slice_find_byte(link.value, '#'))).size ||
+            slice_starts_with(link.value, SLICE("#"))) /* else it is a page of some site */
+            check_link(in, told, file, &link);
 }
 
 /* Links that share a definition have one place, and so one finding. */
@@ -171,5 +194,7 @@ void check_links(Inspection *in) {
             if ((mark->type == MARK_LINK || mark->type == MARK_IMAGE) &&
                 is_first_use(in, &definitions, mark))
                 check_link(in, &told, *file, mark);
+            else if (mark->type == MARK_HTML)
+                check_html(in, &told, *file, mark->value);
     }
 }

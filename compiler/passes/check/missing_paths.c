@@ -1,5 +1,6 @@
 #include "compiler/passes/check/missing_paths.h"
 
+#include "compiler/model/names.h"
 #include "compiler/support/path.h"
 #include "formats/text/utf8.h"
 #include "runtime/host/spelling.h"
@@ -53,11 +54,6 @@ static const char *find_like(Inspection *in, const char *path, SameName *is_same
     return entry ? spelled : NULL;
 }
 
-static void note_meant(Inspection *in, const Entry *meant) {
-    if (meant && meant->file && meant->file->skill == in->skill && meant->file != in->entry)
-        PUSH(in->scratch, in->meant, meant->file);
-}
-
 /* How the author would write `path`, a path from the root, in the place of the missing one. */
 static Slice respell(Inspection *in, const MissingPath *missing, const char *path) {
     bool from_file = missing->is_link && !missing->target.has_placeholder;
@@ -103,9 +99,8 @@ bool report_wrong_case(Inspection *in, const MissingPath *missing) {
     return true;
 }
 
-/* Whether the way ends at a submodule or a symlink that has a finding of its own. */
-static bool is_explained(const Inspection *in, Slice path) {
-    for (Entry *entry = in->library->tree.root; entry && path.size; entry = entry_followed(entry)) {
+bool path_is_explained(const Tree *tree, Slice path) {
+    for (Entry *entry = tree->root; entry && path.size; entry = entry_followed(entry)) {
         entry = entry_child(entry, slice_take(&path, '/'));
         if (entry && (entry->type == ENTRY_SUBMODULE || !entry_followed(entry)))
             return true;
@@ -129,7 +124,8 @@ static const File *find_moved(Inspection *in, const MissingPath *missing) {
 
 /* The next folder of a path that tells its file from another of that name; empty at the end. */
 static Slice take_telling_folder(Slice *path) {
-    for (size_t end; (end = MIN(slice_find_byte(*path, '/'), slice_find_byte(*path, '\\'))) < path->size;) {
+    for (size_t end;
+         (end = MIN(slice_find_byte(*path, '/'), slice_find_byte(*path, '\\'))) < path->size;) {
         Slice folder = slice_range(*path, 0, end);
         *path = slice_from(*path, end + 1);
         if (folder.size && !slice_is_any(folder, PLAIN_FOLDERS))
@@ -141,34 +137,68 @@ static Slice take_telling_folder(Slice *path) {
 /* `api.md` can only mean `references/api.md`; `aws/api.md` need not mean `gcp/api.md`. */
 static bool is_surely_meant(const Inspection *in, const MissingPath *missing, const File *file) {
     Slice written = missing->target.written, real = slice_of(file->local_path);
-    const Entry *folder = tree_find(&in->library->tree, path_folder(slice_of(missing->target.path)));
+    const Entry *folder =
+        tree_find(&in->library->tree, path_folder(slice_of(missing->target.path)));
     if (file_is_outside(file) || (folder && entry_skill(folder) != in->skill) ||
-        (in->skill->folder.size && !path_is_within(slice_of(missing->target.path), slice_of(in->skill->path))))
+        (in->skill->folder.size &&
+         !path_is_within(slice_of(missing->target.path), slice_of(in->skill->path))))
         return false;
-    if (slice_ends_with(written, slice_of(arena_format(in->scratch, "%.*s/%s", SLICE_ARGS(in->skill->folder), file->local_path))))
-        return true;
     for (Slice next = SLICE("/"); next.size;)
         if (!slice_equal(next = take_telling_folder(&written), take_telling_folder(&real)))
             return false;
     return true;
 }
 
+/* A path that names a skill's folder and a file in it, and only takes the wrong way there. */
+static const char *find_in_named_skill(const Inspection *in, Slice written) {
+    for (Slice rest = written; slice_find_byte(rest, '/') < rest.size;) {
+        Slice folder = slice_take(&rest, '/');
+        Resolution named = resolve_name(in->library, in->skill, folder);
+        const File *file = named.skill && !named.rival && named.skill->mount == in->skill->mount &&
+                                   slice_equal(named.skill->folder, folder)
+                               ? skill_find_file(named.skill, rest)
+                               : NULL;
+        Slice way =
+            path_name(path_folder(slice_range(written, 0, (size_t)(rest.data - written.data) - 1)));
+        if (file &&
+            (!way.size || slice_is_any(way, ". .. skills"))) /* `aws/setup` is not `gcp/setup` */
+            return file->path;
+    }
+    return NULL;
+}
+
 static const char *find_composed(Inspection *in, const char *path) {
-    return utf8_length(slice_of(path)) < strlen(path) ? find_like(in, path, is_same_composed) : NULL;
+    return utf8_length(slice_of(path)) < strlen(path) ? find_like(in, path, is_same_composed)
+                                                      : NULL;
+}
+
+const Entry *nearest_child(const Entry *folder, Slice name) {
+    Guess guess = guess_begin(name);
+    for (uint32_t i = 0; i < MIN(folder->children.count, MAX_SEARCHED); i++)
+        guess_offer(&guess, folder->children.items[i]->name);
+    return guess.best.size ? entry_child(folder, guess.best) : NULL;
+}
+
+/* A folder that was never committed, or a file that many others name. */
+static Cause cause_of(Inspection *in, Slice path) {
+    while (!tree_find(&in->library->tree, path_folder(path)))
+        path = path_folder(path);
+    const char *local = path_relative(in->scratch, slice_of(in->skill->path), path);
+    return (Cause){.message = arena_format(&in->worker->arena,
+                                           "'%s' does not exist, and paths lead to it", local),
+                   .help = arena_format(&in->worker->arena, "add %.*s, or remove what points at it",
+                                        SLICE_ARGS(path))};
 }
 
 static void suggest(Inspection *in, Diagnostic *diagnostic, const MissingPath *missing) {
     Slice path = slice_of(missing->target.path), written = missing->target.written;
     const Entry *folder = tree_find(&in->library->tree, path_folder(path));
-    Guess guess = guess_begin(path_name(path));
-    for (uint32_t i = 0; folder && i < MIN(folder->children.count, MAX_SEARCHED); i++)
-        guess_offer(&guess, folder->children.items[i]->name);
-    const Entry *meant = guess.best.size ? entry_child(folder, guess.best) : NULL;
-    note_meant(in, meant);
+    const Entry *meant = folder ? nearest_child(folder, path_name(path)) : NULL;
+    note_used(in, meant);
     if (meant)
         add_help(in->worker, diagnostic, "did you mean '%.*s'?",
                  SLICE_ARGS(
-                     respell(in, missing, path_join(in->scratch, path_folder(path), guess.best))));
+                     respell(in, missing, path_join(in->scratch, path_folder(path), meant->name))));
     else if (slice_starts_with(written, SLICE("www.")))
         add_help(in->worker, diagnostic, "begin a web address with 'https://'");
     else
@@ -177,11 +207,12 @@ static void suggest(Inspection *in, Diagnostic *diagnostic, const MissingPath *m
 
 void report_missing_path(Inspection *in, MissingPaths *told, const MissingPath *missing) {
     Slice path = slice_of(missing->target.path);
-    if (is_explained(in, path))
+    if (path_is_explained(&in->library->tree, path))
         return;
     const File *moved = find_moved(in, missing);
     const char *composed = find_composed(in, missing->target.path);
     const char *sure = moved && is_surely_meant(in, missing, moved) ? moved->path : composed;
+    sure = sure ? sure : find_in_named_skill(in, missing->target.written);
     uint32_t *earlier = map_at(in->scratch, &told->by_path, path);
     if (*earlier != NONE && !sure) {
         Diagnostic *first = told->list.items[*earlier];
@@ -197,11 +228,14 @@ void report_missing_path(Inspection *in, MissingPaths *told, const MissingPath *
     if (sure)
         offer_repair(in, diagnostic, missing, sure);
     else if (moved && path_is_within(path, slice_of(in->skill->path)))
-        add_help(in->worker, diagnostic, "did you mean '%.*s'?", SLICE_ARGS(respell(in, missing, moved->path)));
+        add_help(in->worker, diagnostic, "did you mean '%.*s'?",
+                 SLICE_ARGS(respell(in, missing, moved->path)));
     else
         suggest(in, diagnostic, missing);
+    if (!sure)
+        diagnostic->cause = cause_of(in, path);
     if (composed) {
-        note_meant(in, tree_find(&in->library->tree, slice_of(composed)));
+        note_used(in, tree_find(&in->library->tree, slice_of(composed)));
         add_help(in->worker, diagnostic,
                  "the file's name looks the same, but has its accents in another Unicode "
                  "normalisation form; rename the file, or copy its name here");

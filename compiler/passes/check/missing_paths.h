@@ -20,6 +20,12 @@ typedef struct {
 /* Whether it stands for many paths, or for one that the reader fills in. */
 bool path_is_pattern(Slice path);
 
+/* Whether the way ends at a submodule or a symlink that has a finding of its own. */
+bool path_is_explained(const Tree *tree, Slice path);
+
+/* What a folder holds under nearly that name, or NULL. */
+const Entry *nearest_child(const Entry *folder, Slice name);
+
 /* Reports it and returns true if it would exist in another letter case. */
 bool report_wrong_case(Inspection *in, const MissingPath *missing);
 

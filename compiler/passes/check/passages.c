@@ -72,6 +72,8 @@ static void report_passage(Inspection *in, const Block *first, const Block *last
                                     "this passage, to line %u, also stands in %s",
                                     file_line_at(in->entry, place.end), copy.file->local_path);
     add_note(in->worker, diagnostic, copy, "the other copy");
+    diagnostic->cause.message = arena_format(
+        &in->worker->arena, "passages of this file also stand in %s", copy.file->local_path);
     add_help(in->worker, diagnostic,
              "keep it in one place, so that it is read once and the two cannot drift apart");
 }
@@ -84,7 +86,7 @@ static void check_reference(Inspection *in, const Map *index, bool *told, const 
         uint32_t first = take_key(block_text(file, block), &key)
                              ? map_get(index, (Slice){key.ends, sizeof key.ends})
                              : NONE;
-        if (first == NONE || told[first])
+        if (first == NONE || told[first] || block->type == BLOCK_HTML /* a licence, say */)
             continue;
         size_t weight = 0;
         uint32_t count = match_run(in->entry, first, file, i, &weight);

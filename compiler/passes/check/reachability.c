@@ -4,6 +4,7 @@
  * find unaided: a folder, a pattern, a name without its extension, a script's imports.
  */
 #include "compiler/model/links.h"
+#include "compiler/model/names.h"
 #include "compiler/passes/check/checks.h"
 #include "compiler/support/path.h"
 
@@ -15,9 +16,9 @@
 /* Tools and people find these by convention. */
 #define UNNAMED_FILES "__init__.py LICENSE LICENSE.txt LICENSE.md NOTICE"
 #define SUPPORT_FILES                                                                              \
-    "README.md index.md requirements.txt package.json package-lock.json pyproject.toml "           \
-    "tsconfig.json "                                                                               \
-    "go.mod go.sum Cargo.toml Makefile conftest.py __main__.py"
+    "README.md index.md package.json pyproject.toml setup.py setup.cfg tox.ini pytest.ini "        \
+    "Pipfile Gemfile environment.yml go.mod go.sum Cargo.toml deno.json composer.json pom.xml "    \
+    "Makefile justfile Dockerfile CMakeLists.txt conftest.py __main__.py py.typed"
 
 typedef struct {
     Inspection *in;
@@ -28,7 +29,8 @@ typedef struct {
     uint32_t wanted;       /* files that must be reached, and are not yet */
     Map stems;             /* names without extension, and folders' names, to a file that has one */
     Map folders;           /* those whose files have been reached */
-    Map languages;         /* extensions of which all scripts have been reached */
+    Map lost_folders;      /* to whether one is the cause of the orphans in it */
+    Map loadable;          /* those whose files, but for Markdown, have been reached */
     ARRAY(uint32_t) odd;   /* files whose names are not one token */
     bool names_references, names_scripts; /* the folder itself */
 } Walk;
@@ -41,13 +43,21 @@ static bool is_test(Slice path) {
     return has_any_word(path, "test tests spec pycache");
 }
 
+/* What a package manager, a compiler or a test runner looks for by itself. */
+static bool is_for_tooling(Slice name) {
+    return slice_is_any(name, SUPPORT_FILES) ||
+           slice_is_any(path_extension(name), "lock lockb csproj") ||
+           contains_any(name, "-lock. .config. .d.ts tsconfig jsconfig") ||
+           (slice_ends_with(name, SLICE(".txt")) && contains_any(name, "requirements constraints"));
+}
+
 static bool must_be_reached(const Walk *walk, const File *file) {
     Slice path = slice_of(file->local_path), name = path_name(path);
     if (!file_is_under(file, ON_DEMAND_FOLDERS) || name.data[0] == '.' ||
         slice_is_any(name, UNNAMED_FILES))
         return false;
-    return !walk->is_lenient || !(slice_is_any(name, SUPPORT_FILES) ||
-                                  (file_is_under(file, "scripts") && is_test(path)));
+    return !walk->is_lenient ||
+           !(is_for_tooling(name) || (file_is_under(file, "scripts") && is_test(path)));
 }
 
 static void reach(Walk *walk, uint32_t index) {
@@ -239,15 +249,17 @@ static void follow_marks(Walk *walk, const File *file) {
     }
 }
 
-/* A stub or a huge bundle does not show what it loads, so no script like it is called an orphan. */
-static void reach_same_language(Walk *walk, const File *script) {
-    Slice extension = path_extension(slice_of(script->path));
-    if (!extension.size ||
-        !set_add(walk->in->scratch, &walk->languages, extension.data, extension.size))
+/* A stub or a huge bundle does not show what it loads, so nothing that it could is an orphan. */
+static void reach_loadable(Walk *walk, const File *script) {
+    Slice path = slice_of(script->local_path);
+    Slice folder = file_is_under(script, "scripts")
+                       ? SLICE("scripts/")
+                       : slice_range(path, 0, path_folder(path).size + 1);
+    if (!set_add(walk->in->scratch, &walk->loadable, folder.data, folder.size))
         return;
-    Range scripts = files_from(walk, SLICE("scripts/"));
-    for (uint32_t i = scripts.first; i < scripts.first + scripts.count; i++)
-        if (slice_equal(path_extension(slice_of(file_at(walk, i)->path)), extension))
+    Range files = files_from(walk, folder);
+    for (uint32_t i = files.first; i < files.first + files.count; i++)
+        if (!file_is_markdown(file_at(walk, i)))
             reach(walk, i);
 }
 
@@ -256,8 +268,9 @@ static void follow_other_file(Walk *walk, const File *file) {
     if (text.size && text.size < MAX_SCANNED_SCRIPT && slice_find_byte(text, '\0') == text.size) {
         follow_text(walk, text);
         follow_imports(walk, text);
-    } else if (file_is_under(file, "scripts") && must_be_reached(walk, file)) {
-        reach_same_language(walk, file);
+    } else if ((file_is_under(file, "scripts") || file_is_text_script(file)) &&
+               must_be_reached(walk, file)) {
+        reach_loadable(walk, file);
     }
 }
 
@@ -302,26 +315,60 @@ static void reach_unlisted(Walk *walk, Slice folder) {
     reach_all(walk, folder);
 }
 
-static void report_file(const Walk *walk, const File *file, uint32_t hops) {
+/* The widest folder that holds the orphan and nothing that is reached, narrowed to the orphans. */
+static Cause cause_of(Walk *walk, const File *orphan) {
+    Arena *arena = &walk->in->worker->arena;
+    Slice path = slice_of(orphan->local_path);
+    for (size_t end = 0; (end += slice_find_byte(slice_from(path, end), '/') + 1) <= path.size;) {
+        uint32_t *is_lost =
+            map_at(walk->in->scratch, &walk->lost_folders, slice_range(path, 0, end));
+        if (*is_lost == NONE) {
+            Range range = files_from(walk, slice_range(path, 0, end));
+            Slice first = slice_of(file_at(walk, range.first)->local_path);
+            Slice last = slice_of(file_at(walk, range.first + range.count - 1)->local_path);
+            Slice subfolder =
+                slice_range(first, 0, end + slice_find_byte(slice_from(first, end), '/') + 1);
+            *is_lost =
+                !(slice_ends_with(subfolder, SLICE("/")) && slice_starts_with(last, subfolder));
+            for (uint32_t i = range.first; i < range.first + range.count; i++)
+                *is_lost &= walk->hops[i] == NONE;
+        }
+        if (*is_lost)
+            return (Cause){"nothing leads to the files of this folder, so no agent will find them",
+                           arena_format(arena, "say in %s when to use %.*s, or delete it",
+                                        walk->in->entry->local_path, (int)end, path.data),
+                           .path = path_join(arena, slice_of(walk->in->skill->path),
+                                             slice_range(path, 0, end - 1))};
+    }
+    return (Cause){"this folder has files that nothing leads to, so no agent will find them",
+                   arena_format(arena, "say in %s when to use each, or delete it",
+                                walk->in->entry->local_path),
+                   .path = arena_string(arena, path_folder(slice_of(orphan->path)))};
+}
+
+static void report_file(Walk *walk, const File *file, uint32_t hops) {
     Inspection *in = walk->in;
-    if (hops == NONE)
-        add_help(in->worker,
-                 report_path(in->worker, CODE_ORPHAN_FILE, in->skill, file->path,
-                             "nothing leads from %s to this file, so no agent will find it",
-                             in->entry->local_path),
-                 "say in %s when to use %s, or delete it", in->entry->local_path, file->local_path);
-    else if (hops > MAX_HOPS && file_is_under(file, "references"))
+    if (hops == NONE) {
+        Diagnostic *diagnostic = report_path(
+            in->worker, CODE_ORPHAN_FILE, in->skill, file->path,
+            "nothing leads from %s to this file, so no agent will find it", in->entry->local_path);
+        add_help(in->worker, diagnostic, "say in %s when to use %s, or delete it",
+                 in->entry->local_path, file->local_path);
+        diagnostic->cause = cause_of(walk, file);
+    } else if (hops > MAX_HOPS && file_is_under(file, "references")) {
         add_help(in->worker,
                  report_path(in->worker, CODE_REFERENCE_TOO_FAR, in->skill, file->path,
                              "this reference is %u hops from %s; the limit is %d", hops,
                              in->entry->local_path, MAX_HOPS),
                  "link to it from %s, or from a file that is linked there", in->entry->local_path);
+    }
 }
 
-void check_reachability(Inspection *in) {
+static void walk_skill(Inspection *in) {
     uint32_t count = in->skill->files.count, done = 0;
-    Walk walk = {
-        .in = in, .is_lenient = !is_strict(in->config), .hops = NEW_ARRAY(in->scratch, uint32_t, count)};
+    Walk walk = {.in = in,
+                 .is_lenient = !is_strict(in->config),
+                 .hops = NEW_ARRAY(in->scratch, uint32_t, count)};
     for (uint32_t i = 1; i < count; i++) {
         walk.hops[i] = NONE;
         walk.wanted += must_be_reached(&walk, file_at(&walk, i));
@@ -331,8 +378,10 @@ void check_reachability(Inspection *in) {
     for (uint32_t i = 1; i < count; i++)
         index_file(&walk, i);
     PUSH(in->scratch, walk.queue, 0);
-    FOR_EACH (File *, meant, in->meant)
-        reach(&walk, first_file_from(&walk, slice_of((*meant)->local_path)));
+    walk_on(&walk, &done);
+    walk.from = 0;
+    FOR_EACH (const File *, file, in->notes->reached)
+        reach(&walk, first_file_from(&walk, slice_of((*file)->local_path)));
     walk_on(&walk, &done);
     if (walk.is_lenient && walk.names_references)
         reach_unlisted(&walk, SLICE("references/"));
@@ -343,4 +392,54 @@ void check_reachability(Inspection *in) {
     for (uint32_t i = 1; i < count; i++)
         if (must_be_reached(&walk, file_at(&walk, i)))
             report_file(&walk, file_at(&walk, i), walk.hops[i]);
+}
+
+/* A path into another skill, however it begins, has that skill's folder before `references`. */
+static void note_borrowed_path(Inspection *in, const File *file, size_t slash) {
+    Slice text = file->text;
+    size_t start = slash, end = slash;
+    while (start > 0 && is_in_token(text.data[start - 1]) && text.data[start - 1] != '/')
+        start--;
+    while (end < text.size && is_in_token(text.data[end]))
+        end++;
+    const Skill *owner =
+        resolve_name(in->library, in->skill, slice_range(text, start, slash)).skill;
+    const File *used = owner && owner != in->skill
+                           ? skill_find_file(owner, slice_range(text, slash + 1,
+                                                                end - (text.data[end - 1] == '.')))
+                           : NULL;
+    note_used(in, used ? used->entry : NULL);
+}
+
+void note_borrowed_files(Inspection *in) {
+    FOR_EACH (File *, file, in->skill->files) {
+        Slice text = (*file)->text;
+        for (size_t at = 0; (at += slice_find_byte(slice_from(text, at), '/')) < text.size; at++)
+            if (slice_starts_with(slice_from(text, at), SLICE("/references/")) ||
+                slice_starts_with(slice_from(text, at), SLICE("/scripts/")))
+                note_borrowed_path(in, *file, at);
+    }
+}
+
+static void walk_one(Worker *worker, void *context, size_t index) {
+    const Checker *checker = context;
+    Skill *skill = checker->library->skills.items[index];
+    if (skill->frontmatter)
+        walk_skill(&(Inspection){&checker->library->config, worker, &worker->scratch, skill,
+                                 skill_entry_file(skill), .library = checker->library,
+                                 .checker = checker, .notes = &checker->notes[index]});
+}
+
+static void hand_to_owners(Checker *checker, Files uses) {
+    FOR_EACH (const File *, file, uses)
+        if (!file_is_entry(*file))
+            PUSH(checker->arena, checker->notes[(*file)->skill->index].reached, *file);
+}
+
+void check_reachability(Checker *checker) {
+    uint32_t count = checker->library->skills.count;
+    hand_to_owners(checker, checker->used_by_plugins);
+    for (uint32_t i = 0; i < count; i++)
+        hand_to_owners(checker, checker->notes[i].uses);
+    pool_run(checker->pool, count, walk_one, checker);
 }

@@ -3,6 +3,7 @@
 #include "formats/base/hash.h"
 
 #define MIN_PERCENT 75
+#define FEW_WORDS 6 /* among fewer, each one tells */
 #define STEM_SIZE 6
 #define MAX_COMPARED 2048 /* hosts cut a description well before this */
 
@@ -73,8 +74,9 @@ static bool is_distinct(Arena *arena, const Skill *skill, const Skill *other) {
 }
 
 static bool confirm(Arena *arena, const Skill *a, const Skill *b) {
-    return percent_shared(arena, words_of(arena, a->description),
-                          words_of(arena, b->description)) >= MIN_PERCENT &&
+    Features ours = words_of(arena, a->description), theirs = words_of(arena, b->description);
+    return percent_shared(arena, ours, theirs) >=
+               (MIN(ours.count, theirs.count) < FEW_WORDS ? 100 : MIN_PERCENT) &&
            !is_distinct(arena, a, b) && !is_distinct(arena, b, a);
 }
 

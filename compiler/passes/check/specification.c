@@ -53,6 +53,13 @@ static bool check_name(Inspection *in) {
     if (!why_name_is_invalid(folder))
         add_help(in->worker, diagnostic, "%s, or write 'name: %.*s'", diagnostic->help,
                  SLICE_ARGS(folder));
+    Slice rest = node->text, prefix = slice_take(&rest, '-');
+    if (rest.size && !slice_starts_with(folder, prefix))
+        diagnostic->cause = (Cause){
+            arena_format(&in->worker->arena, "names begin with '%.*s-', and their folders do not",
+                         SLICE_ARGS(prefix)),
+            "give each folder its skill's name: some hosts skip a skill where the two differ",
+            .spans_skills = true};
     return !in->skill->folder.size; /* an artifact does not depend on where its root lies */
 }
 
@@ -70,6 +77,12 @@ static void check_angle_brackets(Inspection *in) {
     Slice text = in->skill->description;
     size_t first = MIN(slice_find_byte(text, '<'), slice_find_byte(text, '>'));
     if (first == text.size || text.size == 1) /* a lone '>' is a placeholder */
+        return;
+    size_t tag = slice_find_byte(text, '<');
+    while (tag + 1 < text.size && !ascii_is_letter(text.data[tag + 1]) && text.data[tag + 1] != '/')
+        tag += 1 + slice_find_byte(slice_from(text, tag + 1), '<');
+    if (in->config->profile == PROFILE_DEFAULT &&
+        !slice_contains(slice_from(text, tag), SLICE(">")))
         return;
     const YamlNode *node = yaml_child(in->skill->frontmatter, "description");
     Slice written = slice_range(in->entry->text, node->start + !node->plain, node->end);
@@ -157,8 +170,7 @@ static bool is_well_framed(const Inspection *in) {
 }
 
 void check_specification(Inspection *in) {
-    bool is_met =
-        is_well_framed(in) && !in->has_parse_breach && in->skill->description.size;
+    bool is_met = is_well_framed(in) && !in->has_parse_breach && in->skill->description.size;
     is_met &= check_name(in);
     is_met &= check_length(in, "description", MAX_DESCRIPTION, CODE_DESCRIPTION_TOO_LONG);
     is_met &= check_length(in, "compatibility", MAX_COMPATIBILITY, CODE_COMPATIBILITY_TOO_LONG);

@@ -10,12 +10,14 @@ static void check_content(Checker *checker, Skill *skill, const Entry *entry, Sl
         return;
     const char *path = path_resolve(checker->arena, slice_of(entry->parent->path), bytes);
     const Entry *target = path ? tree_find(&checker->library->tree, slice_of(path)) : NULL;
-    bool leads_up = slice_starts_with(bytes, SLICE("../")) && slice_find_byte(bytes, ' ') == bytes.size;
+    bool leads_up =
+        slice_starts_with(bytes, SLICE("../")) && slice_find_byte(bytes, ' ') == bytes.size;
     if ((target && target != entry) || leads_up)
         add_help(checker->worker,
                  report_path(checker->worker, CODE_SYMLINK_AS_TEXT, skill, entry->path,
                              "this file holds only the path '%.*s': it is a symlink that was "
-                             "checked out as text", SLICE_ARGS(bytes)),
+                             "checked out as text",
+                             SLICE_ARGS(bytes)),
                  "clone again with `git -c core.symlinks=true`, or copy the target here");
 }
 

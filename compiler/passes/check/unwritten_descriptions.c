@@ -30,12 +30,15 @@ static bool opens_with_marker(Slice text) {
             slice_is_any(take_alnum(&text), "describe write add fill replace"));
 }
 
-static bool says_nothing(Slice text, Slice name) {
+/* A word among those of the name makes a sentence of it: "Create a report". */
+static bool says_nothing(Slice text, Slice whole_name) {
+    Slice name = whole_name;
     for (Slice word; (word = take_alnum(&text)).size;) {
         Slice rest = name;
         if (slice_equal_caseless(word, take_alnum(&rest)))
             name = rest;
-        else if (!slice_is_any(word, EMPTY_WORDS))
+        else if (!slice_is_any(word, EMPTY_WORDS) ||
+                 (name.size && name.size < whole_name.size && slice_is_any(word, "a an the")))
             return false;
     }
     return true;

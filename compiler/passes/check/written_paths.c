@@ -21,7 +21,7 @@
     "generated add adds store stores stored produce produces output outputs put place download"
 /* It is an example, someone else's, or known to be absent. */
 #define DOUBTING_WORDS "would could might like such good bad not never instead"
-#define OWNING_WORDS "your their project repo repository upstream"
+#define OWNING_WORDS "your their its project repo repository upstream"
 #define LATER_DOUBTING_WORDS "exists present soon planned optional todo future would"
 #define DOUBTING_HEADINGS "output outputs generated future planned extension extensions roadmap"
 
@@ -37,13 +37,6 @@ typedef struct {
     MissingPaths told;
     Map *created; /* paths that the skill says to create */
 } Scan;
-
-static bool contains_any(Slice text, const char *parts) {
-    for (Slice rest = slice_of(parts); rest.size;)
-        if (slice_contains(text, slice_take(&rest, ' ')))
-            return true;
-    return false;
-}
 
 static bool has_chinese(Slice text, const char *phrases) {
     for (size_t i = 0; i < text.size; i++)
@@ -186,6 +179,8 @@ static bool exists_elsewhere(const Scan *scan, const Mark *mark, Slice written) 
                                                            slice_range(around, start, at))
                                                   .skill
                                             : NULL;
+        const File *theirs = other ? skill_find_file(other, written) : NULL;
+        note_used(scan->in, theirs ? theirs->entry : NULL);
         if (other && exists_under(scan, slice_of(other->path), written))
             return true;
         start = at + 1;
@@ -235,6 +230,98 @@ static void check_code_span(Scan *scan, const Mark *mark) {
         !exists_elsewhere(scan, mark, missing.target.written) &&
         !is_in_clone(scan, missing.target.written))
         report_missing_path(scan->in, &scan->told, &missing);
+}
+
+/* An author's own word for the skill's folder. Those that hosts replace are sought everywhere. */
+static bool is_stand_in_for_skill(Slice folder) {
+    if (!folder.size || !is_one_of(folder.data[0], "$<{") || !has_any_word(folder, "skill") ||
+        slice_is_any(folder, SKILL_FOLDER_PLACEHOLDERS))
+        return false;
+    for (Slice word; (word = take_alnum(&folder)).size;)
+        if (!slice_is_any(word, "this skill dir directory folder path root base home to"))
+            return false;
+    return true;
+}
+
+/* `~/.claude/skills/NAME/scripts/x` and `$SKILL_DIR/scripts/x` can only mean the skill's own. */
+static Slice after_own_folder(const Skill *skill, Slice word) {
+    for (Slice rest = word; rest.size;) {
+        Slice folder = slice_take(&rest, '/');
+        bool is_installed = folder.data > word.data && slice_equal(folder, skill->folder) &&
+                            slice_ends_with(slice_range(word, 0, (size_t)(folder.data - word.data)),
+                                            SLICE("skills/"));
+        if ((is_stand_in_for_skill(folder) || is_installed) && is_conventional(rest))
+            return rest;
+    }
+    return SLICE("");
+}
+
+/* Whether a command surely reads this argument, and does not write it. */
+static bool is_input(Slice before, Slice written, Slice after, bool is_own) {
+    if (slice_starts_with(before, SLICE("cp ")))
+        return slice_trim(after).size;
+    Slice option = slice_from(before, before.size - MIN(before.size, 16));
+    return !contains_any(option, "> -o touch tee save dest") &&
+           (is_own || slice_contains(written, SLICE("references/")) ||
+            has_any_word(option, "cat template input schema"));
+}
+
+/* A command's word that is a path: the program itself, or an argument. */
+static void check_command_word(Scan *scan, const Mark *block, Slice line, Slice word, bool is_run) {
+    Inspection *in = scan->in;
+    Slice own = after_own_folder(in->skill, word), text = scan->file->text;
+    if (!own.size && !is_conventional(word))
+        return;
+    MissingPath missing = look_up(scan, own.size ? own : word);
+    Slice written = missing.target.written,
+          before = slice_range(line, 0, (size_t)(word.data - line.data));
+    if (!missing.target.is_local || !path_extension(written).size ||
+        report_wrong_case(in, &missing) || is_created(scan, &missing, is_run ? SLICE("") : before))
+        return;
+    if (!is_run && !is_input(before, written, slice_from(line, before.size + word.size), own.size))
+        return;
+    Slice lead = slice_trim_end(slice_range(text, 0, block->start));
+    lead = sentence_before(text, lead.size - (lead.size > 0));
+    if (own.size || (!is_in_doubt(lead, written) && !has_any_word(word, "my your example") &&
+                     !is_under_doubting_heading(scan->file, block->start) &&
+                     exists_under(scan, slice_of(in->skill->path), path_folder(written)) &&
+                     !exists_elsewhere(scan, block, written) && !is_in_clone(scan, written)))
+        report_missing_path(in, &scan->told, &missing);
+}
+
+static Slice without_quotes(Slice word) {
+    while (word.size && is_one_of(word.data[0], "\"'("))
+        word = slice_from(word, 1);
+    while (word.size && is_one_of(word.data[word.size - 1], "\"');"))
+        word.size--;
+    return word;
+}
+
+/* After a `cd`, or in a here-document, paths are no longer the skill's. */
+static void check_commands(Scan *scan, const Mark *block) {
+    if (block->value.size && !slice_is_any(block->value, SHELLS " powershell pwsh"))
+        return;
+    bool goes_on = false;
+    for (Slice rest = slice_range(scan->file->text, block->start, block->end); rest.size;) {
+        Slice line = slice_trim(slice_take(&rest, '\n')), words = line;
+        bool is_run = !goes_on, has_interpreter = false;
+        goes_on = slice_ends_with(line, SLICE("\\"));
+        if (slice_starts_with(line, SLICE("cd ")) && !has_any_word(line, "skill skills"))
+            return;
+        if (slice_find_byte(line, '/') == line.size)
+            continue;
+        for (Slice word; (word = take_listed(&words)).size && word.data[0] != '#';) {
+            if (slice_starts_with(word, SLICE("<<")))
+                return;
+            if (slice_find_byte(word, '/') < word.size && (block->value.size || has_interpreter))
+                check_command_word(scan, block, line, without_quotes(word), is_run);
+            has_interpreter |= is_run && slice_is_any(word, INTERPRETERS);
+            is_run = slice_is_any(word, "$ && || | sudo") ||
+                     (is_run &&
+                      (slice_is_any(word, INTERPRETERS) || word.data[0] == '-' ||
+                       (slice_find_byte(word, '=') < word.size && !contains_any(word, "\" '"))));
+        }
+    }
 }
 
 static void check_placeholder_path(Scan *scan, size_t start, size_t end) {
@@ -288,6 +375,8 @@ void check_written_paths(Inspection *in) {
                 link_end = mark->end;
             else if (mark->type == MARK_CODE_SPAN && mark->start >= link_end)
                 check_code_span(&scan, mark);
+            else if (mark->type == MARK_CODE_BLOCK)
+                check_commands(&scan, mark);
         check_placeholder_paths(&scan);
     }
 }

@@ -135,6 +135,13 @@ static void show(Run *run, Diagnostics *diagnostics, Diagnostic *diagnostic, Cas
     *(diagnostic->severity == SEVERITY_ERROR ? &diagnostics->errors : &diagnostics->warnings) += 1;
 }
 
+/* Text in a legacy encoding is edited only once it is converted, and a source's files never. */
+static bool can_be_made(Fix fix) {
+    const File *file = fix.place.file;
+    return file && file->entry && !file->entry->mount &&
+           (fix.type != FIX_REPLACE || file->encoding != ENCODING_WINDOWS_1252);
+}
+
 void settle_diagnostics(Run *run, const Library *library, Diagnostics *diagnostics) {
     if (!diagnostics->allowances)
         diagnostics->allowances = gather_allowances(run, library);
@@ -144,6 +151,8 @@ void settle_diagnostics(Run *run, const Library *library, Diagnostics *diagnosti
     for (uint32_t i = 0; i < cases.count; i++) {
         Diagnostic *diagnostic = cases.items[i].diagnostic;
         Case *first = &cases.items[cases.items[i].first];
+        if (!can_be_made(diagnostic->fix))
+            diagnostic->fix.type = FIX_NONE;
         locate(diagnostic, i ? cases.items[i - 1].diagnostic : NULL);
         if (diagnostic->severity == SEVERITY_ERROR && diagnostic->skill && !first->is_baselined)
             diagnostic->skill->is_faulty = true;

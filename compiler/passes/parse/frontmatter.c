@@ -2,8 +2,8 @@
 
 #include "compiler/model/diagnostic.h"
 #include "compiler/model/keys.h"
-#include "formats/text/utf8.h"
 #include "compiler/passes/parse/parse.h"
+#include "formats/text/utf8.h"
 
 #include <limits.h>
 
@@ -99,8 +99,10 @@ static void report_no_name(Worker *worker, const Skill *skill, Place opening) {
     uint32_t at = skill->frontmatter_text.start;
     if (!name && root && !why_name_is_invalid(skill->expected_name) &&
         opens_with_key(slice_from(opening.file->text, at)))
-        diagnostic->fix = (Fix){FIX_REPLACE, {opening.file, at, at},
-                                slice_of(arena_format(&worker->arena, "name: %.*s\n", SLICE_ARGS(skill->name)))};
+        diagnostic->fix =
+            (Fix){FIX_REPLACE,
+                  {opening.file, at, at},
+                  slice_of(arena_format(&worker->arena, "name: %.*s\n", SLICE_ARGS(skill->name)))};
 }
 
 static void report_no_description(Worker *worker, const YamlNode *description, Place opening) {
@@ -165,7 +167,8 @@ static void report_no_frontmatter(Worker *worker, const File *file) {
     uint32_t later = find_fences(text, UINT_MAX).open;
     if (slice_starts_with(text, SLICE("```"))) {
         add_help(worker, diagnostic, "remove the code fence around the file's text");
-    } else if (slice_starts_with(text, SLICE("---")) && opens_with_key(slice_trim_start(slice_from(text, 3)))) {
+    } else if (slice_starts_with(text, SLICE("---")) &&
+               opens_with_key(slice_trim_start(slice_from(text, 3)))) {
         add_help(worker, diagnostic, "break the line after the opening '---'");
         uint32_t key = (uint32_t)(text.size - slice_trim_start(slice_from(text, 3)).size);
         if (fences_from(text, 0).close != NONE)
@@ -191,11 +194,13 @@ static void report_banner(Worker *worker, const File *file, Fences fences) {
     Place whole = {file, 0, line_place(file, fences.close).end};
     Slice frontmatter = slice_trim_start(slice_range(file->text, fences.open, whole.end));
     if (!banner.size)
-        diagnostic->fix = (Fix){FIX_REPLACE, {file, 0, place_of(file, frontmatter).start}, SLICE("")};
+        diagnostic->fix =
+            (Fix){FIX_REPLACE, {file, 0, place_of(file, frontmatter).start}, SLICE("")};
     else if (slice_starts_with(banner, SLICE("<!--")) && slice_ends_with(banner, SLICE("-->")))
-        diagnostic->fix = (Fix){FIX_REPLACE, whole,
-                                slice_of(arena_format(&worker->arena, "%.*s\n%.*s",
-                                                      SLICE_ARGS(frontmatter), SLICE_ARGS(banner)))};
+        diagnostic->fix =
+            (Fix){FIX_REPLACE, whole,
+                  slice_of(arena_format(&worker->arena, "%.*s\n%.*s", SLICE_ARGS(frontmatter),
+                                        SLICE_ARGS(banner)))};
 }
 
 static void parse_entry_frontmatter(Worker *worker, File *file, Fences fences) {

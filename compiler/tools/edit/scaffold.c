@@ -7,8 +7,8 @@
 #define MAX_DESCRIPTION_LENGTH 1024
 
 static const char index_body[] =
-    "Say in a sentence or two what this skill achieves. An agent reads this file every time, so\n"
-    "it holds only the rules and the way to everything else.\n"
+    "[TODO: Say in a sentence or two what this skill achieves. An agent reads this file every\n"
+    "time, so it holds only the rules and the way to everything else.]\n"
     "\n"
     "## Rules\n"
     "\n"
@@ -34,15 +34,15 @@ static const char overview[] =
 static const char workflow[] =
     "# Workflow\n"
     "\n"
-    "1. Name the inputs, and say how to tell that they are there.\n"
-    "2. Give each step its exact command, and say what it leaves behind.\n"
+    "1. [TODO: Name the inputs, and say how to tell that they are there.]\n"
+    "2. [TODO: Give each step its exact command, and say what it leaves behind.]\n"
     "3. Run `scripts/check.sh FILE` on the result. If it fails, see\n"
     "   [Troubleshooting](troubleshooting.md).\n";
 
 static const char troubleshooting[] =
     "# Troubleshooting\n"
     "\n"
-    "Quote each message as it is printed, so that an agent can match it.\n"
+    "[TODO: Quote each message as it is printed, so that an agent can match it.]\n"
     "\n"
     "| Message | Cause | Cure |\n"
     "|---|---|---|\n"

@@ -66,7 +66,7 @@ static void offer_conversion(Compilation *c, Diagnostic *diagnostic, const char 
 
 void offer_conversions(Compilation *c, const char *encoding) {
     FOR_EACH (Diagnostic *, each, c->diagnostics->list)
-        if ((*each)->code == CODE_INVALID_ENCODING && (*each)->place.file &&
-            (*each)->place.file->encoding <= ENCODING_WINDOWS_1252)
+        if ((*each)->code == CODE_INVALID_ENCODING && (*each)->place.file && (*each)->skill &&
+            !(*each)->skill->mount && (*each)->place.file->encoding <= ENCODING_WINDOWS_1252)
             offer_conversion(c, *each, encoding);
 }

@@ -14,7 +14,8 @@ typedef ARRAY(Repair) Repairs;
 
 bool encoding_is_known(const char *name);
 
-/* Gives each finding of a legacy encoding its repair. Fails the run if a file is not in this one. */
+/* Gives each finding of a legacy encoding its repair. Fails the run if a file is not in this one.
+ */
 void offer_conversions(Compilation *c, const char *encoding);
 
 /* From the settled diagnostics. Of two edits that overlap, the later is left for another round. */

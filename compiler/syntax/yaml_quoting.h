@@ -1,1 +1,0 @@
-#include "compiler/syntax/yaml.h"
