@@ -22,7 +22,7 @@ FILES = {
     ),
     "bar/espresso/references/faults.md": "# Faults\n\n## Sour\n\n### Channelling\n\n"
     "Channelling shows as a spray from a bottomless basket. Distribute the grounds with care.\n\n"
-    "## Leaks\n\nReplace the seal.\n",
+    "## Leaks\n\nThe seal is worn.\n",
     "bar/espresso/scripts/log.sh": "#!/bin/sh\n",
     "bar/grinder/SKILL.md": skill("grinder", "Always unplug it first.\n", "Sets the burrs."),
     "bar/descale/SKILL.md": skill("descale", extra="disable-model-invocation: true\n"),
