@@ -34,6 +34,16 @@ static void add_edge(Buffer *out, const Edge *edge) {
     buffer_format(out, ":%u)\n", file_line_at(file, edge->place.start));
 }
 
+static void add_atom_edge(Buffer *out, const File *file, const AtomEdge *edge) {
+    buffer_add(out, SLICE("  edge "));
+    atom_add_id(out, edge->from);
+    buffer_format(out, " %s ", verb_name(edge->verb));
+    atom_add_id(out, edge->to);
+    buffer_format(out, " (%s at ", origin_name(ORIGIN_STATED));
+    escape_terminal(out, slice_of(file->local_path));
+    buffer_format(out, ":%u: %s)\n", file_line_at(file, edge->at), edge->reason);
+}
+
 static void dump(Compilation *c) {
     Buffer out = arena_buffer(c->arena);
     uint32_t edge = 0;
@@ -50,6 +60,9 @@ static void dump(Compilation *c) {
         for (; edge < c->library->edges.count && c->library->edges.items[edge].from == skill;
              edge++)
             add_edge(&out, &c->library->edges.items[edge]);
+        FOR_EACH (File *, file, skill->files)
+            FOR_EACH (const AtomEdge, each, (*file)->atom_edges)
+                add_atom_edge(&out, *file, each);
         if (skill->in_scope)
             print_text(buffer_slice(&out));
     }
@@ -73,7 +86,8 @@ const Command dump_command = {
     .summary = "print a tree's atoms and edges in a stable text form",
     .details =
         "Each atom comes with its id, kind, lines and the reason for its kind, and each edge "
-        "with where it was written. Edges that only the index infers are not shown.",
+        "with where it was written. An edge that was guessed between two atoms has its reason too. "
+        "Edges that only the index infers are not shown.",
     .min_operands = 1,
     .max_operands = 1,
     .options = {source_options, diagnosis_options},

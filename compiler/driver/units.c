@@ -3,12 +3,14 @@
 #include "compiler/passes/check/check.h"
 #include "compiler/passes/lower/lower.h"
 #include "compiler/passes/parse/parse.h"
+#include "compiler/passes/resolve/resolve.h"
 #include "compiler/passes/source/source.h"
 #include "runtime/host/sha256.h"
 
 typedef struct {
     const Options *options;
     const Library *library;
+    const Grammar *grammar; /* NULL if the command only reports */
 } Compiling;
 
 static void compile_file(const Options *options, Worker *worker, File *file) {
@@ -19,6 +21,7 @@ static void compile_file(const Options *options, Worker *worker, File *file) {
     if (options->overrides.only_reports)
         return;
     mark_counterexamples(file);
+    link_outline(worker, file);
     project_atoms(file);
     sha256_of(file->bytes, file->sha256);
 }
@@ -47,11 +50,16 @@ static void read_and_compile(Worker *worker, void *context, size_t index) {
     }
     if (skill->files.count > own)
         skill_sort_files(skill);
+    for (uint32_t i = 0; compiling->grammar && i < skill->files.count; i++) {
+        arena_reset(&worker->scratch);
+        resolve_references(compiling->grammar, worker, skill->files.items[i]);
+    }
 }
 
 void compile_units(Run *run, Library *library) {
+    const Grammar *grammar = run->options.overrides.only_reports ? NULL : grammar_new(run->arena);
     pool_run(run->pool, library->skills.count, read_and_compile,
-             &(Compiling){&run->options, library});
+             &(Compiling){&run->options, library, grammar});
     library_number(run->arena, library);
     library_assign_entries(library);
 }

@@ -54,7 +54,10 @@ def test_edges_do_not_depend_on_threads(prose):
 def test_only_the_entry_file_obliges(tmp_path):
     library(tmp_path, {"me": "See [more](more.md).\n", "sql-basics": "Plain.\n"})
     write_tree(tmp_path, {"me/more.md": "PREREQUISITE: read `sql-basics`.\n"})
-    assert dumped(tmp_path) == [("me", "see-also", "sql-basics", "stated")]
+    assert dumped(tmp_path) == [
+        ("me", "see-also", "sql-basics", "stated"),
+        ("me#_top", "see-also", "me:more.md#_top", "stated"),
+    ]
 
 
 def test_a_description_states_edges_too(tmp_path):

@@ -15,9 +15,24 @@ static EdgeRecord edge_record(const Edge *edge) {
     };
 }
 
+static void add_atom_edges(Arena *arena, Library *library, const File *file) {
+    FOR_EACH (const AtomEdge, edge, file->atom_edges)
+        PUSH(arena, library->edges,
+             (Edge){.from = file->skill,
+                    .to = file->skill,
+                    .from_atom = edge->from,
+                    .to_atom = edge->to,
+                    .verb = edge->verb,
+                    .origin = ORIGIN_STATED,
+                    .weight = 1,
+                    .place = {file, edge->at, edge->at}});
+}
+
 void emit_edges(Run *run, Library *library, Artifact *artifact) {
     SkillRecord *skills = (void *)artifact->sections[SECTION_SKILLS].data;
     AtomRecord *atoms = (void *)artifact->sections[SECTION_ATOMS].data;
+    FOR_EACH (File *, file, library->files)
+        add_atom_edges(run->arena, library, *file);
     library_merge_edges(library);
     uint32_t count = library->edges.count, *incoming = NEW_ARRAY(run->arena, uint32_t, count);
     EdgeRecord *edges = NEW_ARRAY(run->arena, EdgeRecord, count);

@@ -2,14 +2,16 @@
 #include "compiler/passes/lower/lower.h"
 #include "compiler/passes/lower/wording.h"
 
+#define MAX_LABEL_SIZE 48
 #define MAX_BINDING_LEVEL 2
 /* Binding rules come with every use of a skill, so guessed ones may take only about 500 tokens. */
 #define MAX_GUESSED_BINDING_SIZE 2000
 
 typedef struct {
-    uint32_t items, steps, rules, boxes; /* counts of list items */
+    uint32_t items, steps, rules, boxes, labels; /* counts of list items */
     uint32_t local_links, web_links;
-    size_t code_size;
+    uint32_t statements, actions, advice; /* counts of items and paragraphs, by their mood */
+    size_t code_size, table_size;
 } Shape;
 
 static void measure_item(Shape *shape, const Block *block, Slice text) {
@@ -18,6 +20,7 @@ static void measure_item(Shape *shape, const Block *block, Slice text) {
     shape->items++;
     shape->steps += block->type == BLOCK_STEP;
     shape->rules += opens_with_rule(text);
+    shape->labels += slice_starts_with(content, SLICE("**"));
     shape->boxes += slice_starts_with(content, SLICE("[ ] "));
     if (!slice_starts_with(content, SLICE("[")))
         return;
@@ -27,14 +30,36 @@ static void measure_item(Shape *shape, const Block *block, Slice text) {
     shape->local_links += !is_web && target < first_line.size;
 }
 
+/* "**Spacing**: Leave room ..." has the mood of what follows its label. */
+static void measure_mood(Shape *shape, Slice text) {
+    Slice line = slice_take(&text, '\n');
+    size_t colon = slice_find_byte(slice_range(line, 0, MAX_LABEL_SIZE), ':');
+    Mood mood = mood_of(line);
+    bool is_definition = slice_find_byte(line, '`') < colon; /* "`path`: Find the file here" */
+    if (!mood && !is_definition && colon < MIN(line.size, MAX_LABEL_SIZE)) {
+        Slice rest = strip_decoration(slice_from(line, colon + 1));
+        if (!rest.size)
+            return;
+        mood = mood_of(rest);
+    }
+    shape->statements += mood == MOOD_STATEMENT;
+    shape->actions += mood == MOOD_ACTION;
+    shape->advice += mood == MOOD_ADVICE;
+}
+
 static Shape measure(const Atom *atom) {
     Shape shape = {0};
     const Block *blocks = atom->file->markdown.blocks.items + atom->blocks.first;
-    for (const Block *block = blocks; block < blocks + atom->blocks.count; block++)
-        if (block->type == BLOCK_CODE)
-            shape.code_size += block->end - block->start;
-        else if (block->type == BLOCK_BULLET || block->type == BLOCK_STEP)
-            measure_item(&shape, block, block_text(atom->file, block));
+    for (const Block *block = blocks; block < blocks + atom->blocks.count; block++) {
+        Slice text = block_text(atom->file, block);
+        bool is_item = block->type == BLOCK_BULLET || block->type == BLOCK_STEP;
+        shape.code_size += block->type == BLOCK_CODE ? text.size : 0;
+        shape.table_size += block->type == BLOCK_TABLE ? text.size : 0;
+        if (is_item)
+            measure_item(&shape, block, text);
+        if (is_item || block->type == BLOCK_PARAGRAPH)
+            measure_mood(&shape, text);
+    }
     return shape;
 }
 
@@ -43,18 +68,42 @@ static void decide(Atom *atom, Kind kind, const char *reason) {
     atom->reason = reason;
 }
 
+/* There, "Create charts from ..." describes what the skill does. */
+static bool is_introduction(const Atom *atom) {
+    return atom->part == 1 &&
+           (atom->level < 2 || slice_is_any(atom->heading, "overview purpose introduction goal"));
+}
+
+/* Authors also number their tips, and lists of "**Thing**: what it is". */
+static bool has_steps(const Atom *atom, const Shape *shape) {
+    if (shape->steps && (atom->flags & ATOM_CONTINUES) && atom[-1].kind == KIND_METHOD)
+        return true;
+    return shape->steps > 1 && (shape->actions || (atom->flags & ATOM_CODE) ||
+                                (shape->advice < 2 && shape->labels * 2 <= shape->items));
+}
+
 static void infer_from_shape(Atom *atom, const Shape *shape) {
-    uint32_t half = shape->items / 2;
-    if (shape->boxes > half)
-        decide(atom, KIND_CHECK, "it is a list of boxes to tick");
-    else if (shape->local_links > half)
+    uint32_t half = shape->items / 2, size = atom->end - atom->body;
+    uint32_t told = shape->actions + shape->advice;
+    bool tells = told > shape->statements || (shape->code_size && told == shape->statements);
+    if (shape->local_links > half)
         decide(atom, KIND_INDEX, "it is a list of links within the library");
     else if (shape->web_links > half)
         decide(atom, KIND_SOURCE, "it is a list of links to the web");
-    else if (shape->steps > 1)
+    else if (has_steps(atom, shape))
         decide(atom, KIND_METHOD, "it has numbered steps");
-    else if (shape->code_size * 2 > atom->end - atom->body)
+    else if (shape->code_size * 2 > size)
         decide(atom, KIND_EXAMPLE, "it is mostly code");
+    else if (shape->table_size * 2 > size)
+        decide(atom, KIND_FACT, "it is mostly a table");
+    else if (is_introduction(atom))
+        decide(atom, KIND_FACT, "it introduces its subject");
+    else if (told > shape->statements && shape->advice > shape->actions)
+        decide(atom, KIND_PATTERN, "most of it gives advice");
+    else if (tells && shape->actions)
+        decide(atom, KIND_METHOD, "most of it tells what to do");
+    else if (shape->code_size * 3 > size)
+        decide(atom, KIND_EXAMPLE, "it is code with a few words about it");
     else
         decide(atom, KIND_FACT, "nothing marks it as anything else");
 }
@@ -72,7 +121,11 @@ static void infer(Atom *atom, const HeadingCue *cue) {
         decide(atom, KIND_RULE, "it opens as a rule does");
     else if (may_be_rule && shape.rules > shape.items / 2)
         decide(atom, KIND_RULE, "most of its items are rules");
-    else if (cue)
+    else if (shape.boxes > shape.items / 2 && (!cue || cue->kind == KIND_PATTERN))
+        decide(atom, KIND_CHECK, "it is a list of boxes to tick");
+    else if ((atom - (atom->part - 1))->step.size && (!cue || cue->kind != KIND_CHECK))
+        decide(atom, KIND_METHOD, "it is a step of a procedure");
+    else if (cue && (cue->kind != KIND_INDEX || shape.web_links <= shape.items / 2))
         decide(atom, cue->kind, cue->reason);
     else
         infer_from_shape(atom, &shape);
@@ -82,6 +135,10 @@ static void infer(Atom *atom, const HeadingCue *cue) {
 static const HeadingCue *section_cue(const CueIndex *index, const Atom *atom,
                                      const HeadingCue *const *earlier) {
     const HeadingCue *cue = atom->level > 1 ? find_heading_cue(index, atom->heading) : NULL;
+    /* Outside SKILL.md, "When to use X" compares techniques, and leads nowhere. */
+    if (cue && cue->kind == KIND_INDEX && !file_is_entry(atom->file) &&
+        slice_starts_caseless(atom->heading, SLICE("when")))
+        cue = NULL;
     const HeadingCue *outer = atom->parent == NONE ? NULL : earlier[atom->parent];
     return !cue && outer && outer->is_inherited ? outer : cue;
 }

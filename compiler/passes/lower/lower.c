@@ -33,6 +33,7 @@ void lower_file(Worker *worker, File *file) {
     split_into_atoms(worker, file);
     apply_annotations(worker, file);
     name_atoms(worker, file);
+    mark_steps(worker, file);
     infer_kinds(worker, file);
 }
 

@@ -14,10 +14,12 @@ void lower_file(Worker *worker, File *file);
 void split_into_atoms(Worker *worker, File *file);
 void apply_annotations(Worker *worker, File *file);
 void name_atoms(Worker *worker, File *file);
+void mark_steps(Worker *worker, File *file);
 void infer_kinds(Worker *worker, File *file);
 
-/* Only an artifact needs these last two. */
+/* A command that only reports needs none of these. */
 void mark_counterexamples(File *file);
+void link_outline(Worker *worker, File *file);
 void project_atoms(File *file);
 
 /* Whether a block is nothing but comments to the compiler, one of them an annotation. */

@@ -3,23 +3,23 @@
 #include "compiler/syntax/markdown.h"
 #include "formats/text/utf8.h"
 
-#define MIN_PHRASE_SIZE 4 /* in bytes, before any `*` or `$` */
-#define MAX_LABEL_SIZE 64 /* a longer heading is a sentence, and its words are not labels */
+#include <stdlib.h>
 
-/* A phrase matches whole words in any case. A final `*` allows any ending, and a final `$` asks for
- * the whole text. */
-#define PHRASES(...) ((const char *const[]){__VA_ARGS__, NULL})
+#define MIN_PHRASE_SIZE 4 /* in bytes, before any `*` or `$` */
+#define MAX_VERB_SIZE 16
+#define MAX_LABEL_SIZE 64 /* a longer heading is a sentence, and its words are not labels */
 
 /* The first row that matches wins. */
 static const HeadingCue heading_cues[] = {
     {KIND_INDEX, true, "its heading names a list of pointers",
      PHRASES("table of contents", "contents", "related skill*", "see also", "additional resources",
              "bundled resources", "reference files", "when to use*", "when not to use*",
-             "use this skill when", "目录", "相关技能")},
+             "use this skill when", "when to apply", "related resources", "related files",
+             "reference documentation", "目录", "相关技能")},
     {KIND_ANTI_PATTERN, true, "its heading names mistakes",
      PHRASES("anti-pattern*", "antipattern*", "anti pattern*", "pitfall*", "mistake*", "gotcha*",
              "red flag*", "common errors", "failure mode*", "what not to do", "don'ts",
-             "sharp edges", "反模式", "常见错误", "误区")},
+             "sharp edges", "bad practice*", "反模式", "常见错误", "误区")},
     {KIND_RULE, true, "its heading names rules",
      PHRASES("rules$", "rule$", "constraints$", "guardrails$", "safety$", "important$", "warning$",
              "warnings$", "must$", "never$", "always$", "non-negotiable*", "iron law*",
@@ -28,21 +28,24 @@ static const HeadingCue heading_cues[] = {
              "hard constraint*", "critical requirement*", "规则", "约束", "禁止")},
     {KIND_CHECK, false, "its heading names checks",
      PHRASES("checklist*", "verif*", "acceptance criteria", "success criteria", "quality check*",
-             "validation$", "checks$", "检查清单", "验证")},
+             "validation$", "checks$", "exit criteria", "definition of done", "quality gate*", "检查清单", "验证")},
     {KIND_EXAMPLE, true, "its heading names examples",
-     PHRASES("example*", "sample output", "示例", "例子")},
+     PHRASES("example*", "sample output", "template$", "templates$", "示例", "例子")},
     {KIND_SOURCE, true, "its heading names sources",
      PHRASES("references$", "sources$", "citations$", "citation$", "resources$", "bibliography",
-             "external resources", "external links", "useful links", "further reading", "参考资料",
+             "external resources", "external links", "official documentation", "useful links", "further reading", "参考资料",
              "参考文献")},
     {KIND_TERM, true, "its heading names terms",
      PHRASES("glossary", "terminology", "definitions$", "terms$", "key concepts", "术语")},
     {KIND_METHOD, false, "its heading names a procedure",
      PHRASES("step", "steps", "workflow", "procedure", "how to", "usage", "quick start",
              "quickstart", "getting started", "install*", "setup", "instructions",
-             "troubleshooting", "步骤", "流程", "用法", "安装")},
+             "resolution$", "步骤", "流程", "用法", "安装")},
+    {KIND_METHOD, true, "its heading names remedies",
+     PHRASES("troubleshooting", "common issues", "common problems", "故障排除")},
     {KIND_PATTERN, true, "its heading names good practice",
      PHRASES("pattern*", "best practice*", "guideline*", "tips", "principle*", "convention*",
+             "recommendations",
              "最佳实践")},
 };
 
@@ -52,6 +55,10 @@ static const char rule_openings[][24] = {
     "!important", "!warning", "!caution", "禁止",
     "严禁",       "切勿",     "不要",     "必须",
     "务必",       "绝不"};
+
+/* Verbs that open an instruction more often than a statement. Both lists are sorted. */
+static const char actions[][MAX_VERB_SIZE] = {"acknowledge", "add", "adjust", "align", "analyse", "analyze", "announce", "append", "apply", "ask", "assemble", "assess", "assign", "attach", "authenticate", "build", "calculate", "call", "capture", "check", "choose", "clarify", "classify", "clean", "click", "clone", "collect", "combine", "commit", "compare", "compile", "compute", "configure", "confirm", "connect", "convert", "copy", "create", "decide", "define", "delete", "deploy", "derive", "describe", "detect", "determine", "develop", "discover", "download", "draft", "edit", "enable", "establish", "estimate", "evaluate", "examine", "execute", "explain", "explore", "export", "extract", "fetch", "fill", "find", "fix", "gather", "generate", "get", "go", "identify", "implement", "import", "initialise", "initialize", "insert", "inspect", "install", "integrate", "interpret", "investigate", "invoke", "iterate", "launch", "list", "load", "locate", "look", "map", "measure", "merge", "modify", "monitor", "move", "navigate", "normalize", "obtain", "open", "parse", "pass", "perform", "pick", "plan", "populate", "prepare", "present", "print", "proceed", "produce", "propose", "publish", "pull", "push", "read", "recommend", "record", "refine", "register", "remove", "render", "repeat", "replace", "report", "reproduce", "resolve", "restart", "retrieve", "review", "rewrite", "run", "save", "scan", "search", "select", "send", "set", "show", "specify", "start", "stop", "submit", "suggest", "summarise", "summarize", "synthesize", "tell", "test", "trace", "train", "try", "understand", "update", "upload", "validate", "verify", "visualize", "wait", "write"};
+static const char advice[][MAX_VERB_SIZE] = {"aim", "always", "avoid", "be", "consider", "design", "do", "document", "don't", "ensure", "favor", "favour", "focus", "follow", "include", "keep", "leverage", "limit", "maintain", "make", "match", "minimize", "never", "optimize", "prefer", "preserve", "prioritize", "provide", "reduce", "respect", "treat", "use"};
 
 /* These make a rule only as a label, before a colon or the end of emphasis. */
 #define RULE_LABELS "important critical warning caution rule"
@@ -103,6 +110,50 @@ bool opens_with_rule(Slice block) {
            slice_is_any(slice_range(text, 0, size), RULE_LABELS);
 }
 
+static int compare_verbs(const void *a, const void *b) {
+    return strcmp(a, b);
+}
+
+Mood mood_of(Slice text) {
+    text = strip_decoration(text);
+    char verb[MAX_VERB_SIZE] = {0};
+    size_t size = 0;
+    for (; size < MIN(text.size, MAX_VERB_SIZE - 1) &&
+           (ascii_is_letter(text.data[size]) || text.data[size] == '\'');
+         size++)
+        verb[size] = ascii_lower(text.data[size]);
+    /* "Design: ...", "Test-driven", "List of" and "Use cases" are nouns. */
+    Slice rest = slice_from(text, size);
+    if ((rest.size && !ascii_is_space(*rest.data)) || slice_starts_with(rest, SLICE(" of ")) ||
+        slice_starts_caseless(rest, SLICE(" case")))
+        return MOOD_STATEMENT;
+    if (bsearch(verb, actions, COUNT_OF(actions), MAX_VERB_SIZE, compare_verbs))
+        return MOOD_ACTION;
+    return bsearch(verb, advice, COUNT_OF(advice), MAX_VERB_SIZE, compare_verbs) ? MOOD_ADVICE
+                                                                                 : MOOD_STATEMENT;
+}
+
+static bool has_any_at(Slice text, size_t at, const char *const *phrases) {
+    for (; *phrases; phrases++)
+        if (ascii_lower(text.data[at]) == **phrases && has_phrase_at(text, at, *phrases))
+            return true;
+    return false;
+}
+
+bool has_phrase(Slice heading, const char *const *phrases) {
+    for (size_t at = 0; at < MIN(heading.size, MAX_LABEL_SIZE); at++)
+        if ((!at || !ascii_is_alnum(heading.data[at - 1])) && has_any_at(heading, at, phrases))
+            return true;
+    return false;
+}
+
+bool names_procedure(Slice heading) {
+    return has_phrase(heading, PHRASES("step", "steps", "step-by-step", "phase", "workflow",
+                                       "process", "procedure", "instructions", "quick start",
+                                       "quickstart", "getting started", "setup", "installation",
+                                       "步骤", "流程"));
+}
+
 _Static_assert(COUNT_OF(heading_cues) <= 16, "CueIndex has a bit for each cue");
 
 static size_t opening_slot(const char *text) {
@@ -116,13 +167,6 @@ void index_heading_cues(CueIndex *index) {
             index->cues[opening_slot(*phrase)] |= (uint16_t)(1U << i);
 }
 
-static bool has_cue_at(Slice heading, size_t at, const HeadingCue *cue) {
-    for (const char *const *phrase = cue->phrases; *phrase; phrase++)
-        if (ascii_lower(heading.data[at]) == **phrase && has_phrase_at(heading, at, *phrase))
-            return true;
-    return false;
-}
-
 const HeadingCue *find_heading_cue(const CueIndex *index, Slice heading) {
     heading = strip_decoration(heading);
     heading.size -= slice_ends_with(heading, SLICE(":"));
@@ -134,7 +178,7 @@ const HeadingCue *find_heading_cue(const CueIndex *index, Slice heading) {
         if (!cues || (at > 0 && ascii_is_alnum(heading.data[at - 1])))
             continue;
         for (size_t i = 0; i < first; i++)
-            if (cues >> i & 1 && has_cue_at(heading, at, &heading_cues[i]))
+            if (cues >> i & 1 && has_any_at(heading, at, heading_cues[i].phrases))
                 first = i;
     }
     return first < COUNT_OF(heading_cues) ? &heading_cues[first] : NULL;

@@ -1,3 +1,13 @@
+/*
+ * How to think about it: the words are a thesaurus, and the phrasings are a list of guesses from the
+ * most particular to the least, of which the first that fits wins. So whatever would make a sentence
+ * oblige nothing, such as a negation, an example or a quotation, stands above what would make it
+ * oblige. A condition is noted, and the search goes on. In doubt, prefer the weaker sense: a missed
+ * prerequisite can be declared, but a false one puts a wrong skill into every bundle.
+ *
+ * To teach it a wording, add a case to tests/golden/graph/prose.txt. Then try a synonym in `words`
+ * before a new phrasing. cues.h explains the patterns.
+ */
 #include "compiler/passes/resolve/cues.h"
 
 #include "formats/base/slice.h"
@@ -51,6 +61,10 @@ static const CueWords words[] = {
              "downstream,然后,接下来,下一步,随后,接着,再,后续,完成后"},
     {"onward", "hand off to,hands off to,hand over to,proceed to,proceed with,continue with,"
                "continue to,move on to,followed by,feeds,feeds into,transition to,交给,转到"},
+    {"go", "go,jump,advance,move,continue,proceed,proceeding,moving,continuing"},
+    {"made", "found,defined,created,identified,discovered,collected,generated,derived,gathered,"
+             "captured,computed,chosen,selected,detected,determined,produced,built,saved,obtained,"
+             "extracted,recorded,resolved,confirmed,written,established,set"},
     {"upstream", "upstream,previous step,preceded by,comes after,上一步,上游"},
 
     {"instead", "instead,instead of,rather than,alternatively,alternative,alternatives,"
@@ -174,6 +188,38 @@ static const Phrasing sentences[] = {
     {SENSE_INVOKED, "^|,|: load @"},
 };
 
+static const Phrasing references[] = {
+    {SENSE_CONDITIONAL, "if|optional|example ** @"},
+    {SENSE_CONDITIONAL, "@ ~ if|optional"},
+    {SENSE_CONDITIONAL, "^ for|to ** @"},
+    {SENSE_CONDITIONAL, "@ or"},
+    {SENSE_CONDITIONAL, "or load? @"},
+
+    {SENSE_REQUIRED, "not * without first? load @"},
+    {SENSE_DISMISSED, "not|without * @"},
+    {SENSE_ALTERNATIVE, "load|see @ instead ,|$"},
+    {SENSE_VALIDATOR, "verify * with|load|against @"},
+    {SENSE_VALIDATOR, "load @ to verify"},
+
+    {SENSE_REQUIRED, "^ prerequisite|required : load|see? @"},
+    {SENSE_REQUIRED, "must|needs first? load :? @"},
+    {SENSE_REQUIRED, "needs @"},
+    {SENSE_REQUIRED, "first ,? load|see @"},
+    {SENSE_REQUIRED, "load|see @ first"},
+    {SENSE_REQUIRED, "load @ * before"},
+    {SENSE_REQUIRED, "@ must is? load"},
+    {SENSE_REQUIRED, "^ before * , load @"},
+
+    {SENSE_RELATED, "see * @"},
+    {SENSE_RELATED, "back to @"},
+    {SENSE_EARLIER, "from|after load? @"},
+    {SENSE_EARLIER, "made in @"},
+    {SENSE_LATER, "go * to @"},
+    {SENSE_LATER, "onward|before @"},
+    {SENSE_RELATED, "load @ for"},
+    {SENSE_INVOKED, "^|,|next|and load :? @"},
+};
+
 static const Phrasing labels[] = {
     {SENSE_DISMISSED, "^ not|wrong :? @"},
     {SENSE_DISMISSED, "example ** @"},
@@ -198,5 +244,5 @@ static const Phrasing labels[] = {
     {SENSE_COMPANION, "pairs ** @"},
 };
 
-const Cues cues = {words,           sentences,           labels,
-                   COUNT_OF(words), COUNT_OF(sentences), COUNT_OF(labels)};
+const Cues cues = {words,           sentences,           references,           labels,
+                   COUNT_OF(words), COUNT_OF(sentences), COUNT_OF(references), COUNT_OF(labels)};

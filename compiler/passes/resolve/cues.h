@@ -20,6 +20,7 @@ typedef enum {
     SENSE_GENERAL, /* the speaker is a narrower form of it */
     SENSE_RELATED,
     SENSE_INVOKED, /* the reader is told to use it, as one step among others */
+    SENSE_STEP,    /* likewise, and the steps are numbered */
     SENSE_COUNT
 } Sense;
 
@@ -49,8 +50,9 @@ typedef struct {
 typedef struct {
     const CueWords *words;
     const Phrasing *sentences; /* the first that fits wins */
+    const Phrasing *references; /* likewise, with @ for a file, step or section of the same skill */
     const Phrasing *labels;    /* for a heading or lead-in, with @ for what it introduces */
-    size_t word_count, sentence_count, label_count;
+    size_t word_count, sentence_count, reference_count, label_count;
 } Cues;
 
 extern const Cues cues;

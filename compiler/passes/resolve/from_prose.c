@@ -26,6 +26,7 @@ static const struct {
     [SENSE_GENERAL] = {VERB_SPECIALIZES, 1, false},
     [SENSE_RELATED] = {VERB_SEE_ALSO, 0.5F, false},
     [SENSE_INVOKED] = {VERB_SEE_ALSO, 0.8F, false},
+    [SENSE_STEP] = {VERB_ENHANCES, 0.8F, false},
 };
 
 typedef ARRAY(Edge) Edges;
@@ -139,15 +140,16 @@ static void add_stated_edge(ProseReader *reader, const Mention *mention, Sense s
                 .place = place_of(reader->file, mention->written)});
 }
 
-static void read_mention(ProseReader *reader, const Mention *mention, Reading reading,
-                         Reading label) {
+static void read_mention(ProseReader *reader, const Passage *passage, const Mention *mention,
+                         Reading reading, Reading label) {
     reading.is_conditional |= label.is_conditional;
     reading.speaks_of_programs |= label.speaks_of_programs;
     Sense sense = combine(reading, label.sense);
     if (binds(sense) && !may_bind(reader, mention, reading))
         sense = SENSE_RELATED;
+    bool is_step = sense == SENSE_INVOKED && passage->is_step && may_bind(reader, mention, reading);
     if (mention->skill)
-        add_stated_edge(reader, mention, sense);
+        add_stated_edge(reader, mention, is_step ? SENSE_STEP : sense);
     else if (file_is_entry(reader->file) && (meanings[sense].verb == VERB_REQUIRES ||
                                              (sense == SENSE_INVOKED && mention->is_set_off)))
         report_missing(reader, mention);
@@ -175,7 +177,7 @@ static void read_passage(ProseReader *reader, const Passage *passage) {
         if (mention->skill == reader->file->skill)
             continue;
         Reading of_column = label_reading(reader->grammar, scratch, column_label(&column, mention));
-        read_mention(reader, mention, read_sentence(reader->grammar, &tokens, mention->token),
+        read_mention(reader, passage, mention, read_sentence(reader->grammar, &tokens, mention->token),
                      of_column.sense && label.sense != SENSE_DISMISSED ? of_column : label);
     }
 }

@@ -1,3 +1,15 @@
+/*
+ * How to think about it: this is no parser. It asks one question, "what do the words around this
+ * name say of it?", and answers with the first phrasing in cues.c that fits.
+ *
+ * A sentence is first boiled down to a row of tokens. Each token is only a set of classes, a bit for
+ * each list of cue words that it is in. Fillers vanish, and a list of names becomes one token. So
+ * "You must first read the `a` and `b` skills" is: must, first, load, @.
+ *
+ * A phrasing is a small regular expression over such tokens, pinned at the name. Its two halves are
+ * matched outwards from there, each over at most 63 tokens, so that every way to match fits in the
+ * bits of one integer. Nothing backtracks, and no text makes a mention cost more than a constant.
+ */
 #include "compiler/passes/resolve/grammar.h"
 
 #include <assert.h>
@@ -28,7 +40,7 @@ struct Grammar {
     Map class_bits; /* by the name that patterns use */
     Map cues;       /* and their beginnings, to indexes in `classes` */
     ARRAY(Classes) classes;
-    Rules sentences, labels;
+    Rules sentences, references, labels;
 };
 
 bool cue_extend(char *cue, size_t *size, Slice word) {
@@ -124,6 +136,7 @@ const Grammar *grammar_new(Arena *arena) {
             add_cue(arena, grammar, slice_take(&rest, ','), classes);
     }
     grammar->sentences = parse_rules(arena, grammar, cues.sentences, cues.sentence_count);
+    grammar->references = parse_rules(arena, grammar, cues.references, cues.reference_count);
     grammar->labels = parse_rules(arena, grammar, cues.labels, cues.label_count);
     return grammar;
 }
@@ -193,6 +206,10 @@ static Reading apply_rules(const Rules *rules, const Tokens *tokens, uint32_t at
 
 Reading read_sentence(const Grammar *grammar, const Tokens *tokens, uint32_t at) {
     return apply_rules(&grammar->sentences, tokens, at);
+}
+
+Reading read_reference(const Grammar *grammar, const Tokens *tokens, uint32_t at) {
+    return apply_rules(&grammar->references, tokens, at);
 }
 
 Reading read_label(const Grammar *grammar, const Tokens *tokens, uint32_t at) {

@@ -46,6 +46,7 @@ bool grammar_find(const Grammar *grammar, Slice cue, Classes *classes);
 
 /* What the tokens say of the name at `at`. Each looks only a bounded way to either side. */
 Reading read_sentence(const Grammar *grammar, const Tokens *tokens, uint32_t at);
+Reading read_reference(const Grammar *grammar, const Tokens *tokens, uint32_t at);
 Reading read_label(const Grammar *grammar, const Tokens *tokens, uint32_t at);
 
 #endif

@@ -188,11 +188,12 @@ static Form form_in_place(const Finder *f, const Mention *m) {
     return m->form;
 }
 
-/* `other:setup` is hardly the `setup` of some far plugin that is not called so. */
+/* `filename:pdf` is hardly the skill `pdf`, unless that is in a plugin called so, or the words around
+ * it speak of a skill nearby. */
 static bool is_other_plugins(const Finder *f, const Mention *m) {
     Slice rest = m->name, plugin = slice_take(&rest, ':');
     return rest.size && plugin.size && m->is_one_word &&
-           !are_neighbours(f->file->skill, m->skill) &&
+           !(f->speaks_of_skills && are_neighbours(f->file->skill, m->skill)) &&
            !slice_contains(slice_of(m->skill->path), plugin);
 }
 

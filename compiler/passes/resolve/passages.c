@@ -108,6 +108,8 @@ static void walk_heading(Walk *walk, const Block *block) {
 void for_each_passage(const File *file, PassageVisitor *visit, void *context) {
     Walk walk = {.file = file, .visit = visit, .context = context};
     FOR_EACH (const Block, block, file->markdown.blocks) {
+        const Atom *atom = file_atom_at(file, block->start);
+        walk.passage.is_step = block->type == BLOCK_STEP || (atom - (atom->part - 1))->step.size;
         if (block->type == BLOCK_HEADING)
             walk_heading(&walk, block);
         else if (block->type == BLOCK_TABLE)

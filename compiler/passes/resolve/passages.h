@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
     Slice text;               /* without list and quote markers before it */
     Slice table_header;       /* for a row */
+    bool is_step;             /* it stands in an item of a numbered list, or under "Step 2" */
     Label labels[MAX_LABELS]; /* the nearest is last */
     unsigned label_count;
 } Passage;

@@ -167,6 +167,20 @@ static void mark_binding_blocks(Splitter *s) {
             mark_named_atom(s, edge->to_atom);
 }
 
+/* "Never run the commands below" would mean nothing in the index, or something else. Such a rule is
+ * read with its section, unless what it refers to stays too. */
+static void release_leaning_rules(Splitter *s) {
+    FOR_EACH (const AtomEdge, edge, s->source->atom_edges) {
+        const Atom *rule = edge->from;
+        uint32_t context = edge->to->blocks.first;
+        if (!edge->needs_one_page || edge->verb != VERB_REQUIRES || !(rule->flags & ATOM_BINDING) ||
+            !edge->to->blocks.count || s->binds[context] || s->homes[context] ||
+            (rule->flags & ATOM_KIND_DECLARED) || is_filled_in_by_host(rule))
+            continue;
+        memset(s->binds + rule->blocks.first, false, rule->blocks.count);
+    }
+}
+
 static bool keep_if_room(Chooser *chooser, uint32_t first, uint32_t end) {
     uint32_t lines = count_lines(blocks_text(chooser->s, first, end)) + LABEL_LINES;
     if (chooser->lines + lines + TABLE_LINES > MAX_INDEX_LINES)
@@ -213,5 +227,6 @@ void choose_index_text(Splitter *s) {
     mark_binding_blocks(s);
     FOR_EACH (Topic *, topic, s->topics)
         keep_rule_sections(&chooser, *topic);
+    release_leaning_rules(s);
     keep_single_rules(&chooser);
 }

@@ -1,4 +1,5 @@
 /* Writes ORIGIN.md, and brings along the licence that covers the source. */
+#include "compiler/model/licences.h"
 #include "compiler/passes/source/repository.h"
 #include "compiler/support/disk.h"
 #include "compiler/support/path.h"
@@ -10,18 +11,10 @@
 #include <stdlib.h>
 
 #define ORIGIN_NAME "ORIGIN.md"
-#define MAX_LICENCE_SIZE (1U << 20)
 #define MAX_LOOSE_LEVELS 5 /* searched for a licence outside a repository */
 
-static bool is_licence(Slice name) {
-    Slice stem = name;
-    stem = slice_take(&stem, '.');
-    return slice_is_any(slice_take(&stem, '-'), "license licence copying unlicense");
-}
-
 static int is_legal_file(const struct dirent *item) {
-    Slice name = slice_of(item->d_name);
-    return is_licence(name) || slice_is_any(name, "notice notice.md notice.txt");
+    return is_legal_name(slice_of(item->d_name));
 }
 
 /* Returns whether the folder has a licence. Its notices come with it. */
@@ -30,7 +23,7 @@ static bool copy_licences(Splitter *s, Buffer *record, const char *folder, const
     int count = scandir(folder, &items, is_legal_file, alphasort);
     bool found = false;
     for (int i = 0; i < count; i++)
-        found |= is_licence(slice_of(items[i]->d_name));
+        found |= is_licence_name(slice_of(items[i]->d_name));
     for (int i = 0; i < count; i++) {
         const char *name = arena_string(s->arena, slice_of(items[i]->d_name));
         const char *path = path_join(s->arena, slice_of(folder), slice_of(name));

@@ -1,4 +1,15 @@
-/* Shares the topics out among pages: a long one becomes a folder, and short ones join up. */
+/*
+ * Shares the topics out among pages.
+ *
+ * How to think about it: each page costs a row in the index, which is read every time, and saves its
+ * own text whenever it is not needed. So a page should be worth its row, and be about one thing. The
+ * blocks that stay in the index are chosen already, and count for nothing here.
+ *
+ * One walk over the topics, in the author's order, gives each the first of these that suits it: the
+ * shared page of a common theme; a folder, if it is long and has parts; a place beside its short
+ * neighbours; or a page of its own. If the index has no room for so many rows, "short" is made half
+ * as long again and the walk is repeated. Only the last plan gives the blocks their homes.
+ */
 #include "compiler/tools/split/splitter.h"
 #include "formats/text/tokens.h"
 
@@ -187,4 +198,12 @@ void plan_pages(Splitter *s) {
     FOR_EACH (Page *, topic, topics)
         settle(s, *topic);
     list_rows(s, &topics, room);
+}
+
+void warn_of_parted_rules(Splitter *s) {
+    FOR_EACH (const AtomEdge, edge, s->source->atom_edges)
+        if (edge->needs_one_page && edge->from->kind == KIND_RULE && edge->to->blocks.count &&
+            s->homes[block_at(s, edge->at)] != s->homes[edge->to->blocks.first])
+            split_warn(s, "the rule on line %u refers to line %u, which is now on another page",
+                       file_line_at(s->source, edge->at), file_line_at(s->source, edge->to->start));
 }

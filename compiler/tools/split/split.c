@@ -115,6 +115,7 @@ bool split_skill(Compilation *c, Skill *skill, const char *destination, SplitRes
         plan_pages(&s);
     }
     if (s.pages.count) {
+        warn_of_parted_rules(&s);
         name_pages(&s);
         render_pages(&s);
         put_pages(&s);

@@ -107,6 +107,7 @@ void outline_source(Splitter *s);
 void list_existing_files(Splitter *s);
 void choose_index_text(Splitter *s);
 void plan_pages(Splitter *s);
+void warn_of_parted_rules(Splitter *s);
 void name_pages(Splitter *s);
 void render_pages(Splitter *s);
 void relink_existing_files(Splitter *s);
