@@ -18,6 +18,12 @@ check_linker_flag(C LINKER:--gc-sections SKILLC_HAVE_GC_SECTIONS)
 if(SKILLC_HAVE_GC_SECTIONS)
   target_link_options(skillrt PRIVATE LINKER:--gc-sections)
 endif()
+# Symbols and unwind tables would be a sixth of a release. The library calls no code of its host,
+# so no exception passes through it; RelWithDebInfo keeps both for debuggers and profilers.
+if(CMAKE_EXECUTABLE_FORMAT STREQUAL ELF)
+  target_compile_options(skillrt_objects PRIVATE $<$<CONFIG:Release>:-fno-asynchronous-unwind-tables>)
+  target_link_options(skillrt PRIVATE $<$<CONFIG:Release>:-s>)
+endif()
 
 # In an archive a hidden symbol still clashes with the host's own. Once the objects are linked into
 # one, nothing outside it needs such symbols, and they can be made local.
