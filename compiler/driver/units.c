@@ -1,5 +1,6 @@
 #include "compiler/driver/units.h"
 
+#include "compiler/driver/cached_files.h"
 #include "compiler/passes/check/check.h"
 #include "compiler/passes/lower/lower.h"
 #include "compiler/passes/parse/parse.h"
@@ -8,13 +9,14 @@
 #include "runtime/host/sha256.h"
 
 typedef struct {
-    const Options *options;
+    const Run *run;
     const Library *library;
     const Grammar *grammar; /* NULL if the command only reports */
 } Compiling;
 
-static void compile_file(const Options *options, Worker *worker, File *file) {
-    parse_file(worker, file);
+/* Takes a file whose head is parsed. */
+static void compile_body(const Options *options, Worker *worker, File *file) {
+    parse_body(worker, file);
     arena_reset(&worker->scratch);
     lower_file(worker, file);
     arena_reset(&worker->scratch);
@@ -26,10 +28,27 @@ static void compile_file(const Options *options, Worker *worker, File *file) {
     sha256_of(file->bytes, file->sha256);
 }
 
-void compile_unit(const Options *options, const Config *config, Worker *worker, Skill *skill) {
+/* The cache holds no findings, so the rare skill whose bodies give one is compiled every time. */
+static void compile_or_load_bodies(const Run *run, Worker *worker, Skill *skill) {
+    const Diagnostic *before = worker->diagnostics;
+    CacheEntry entry =
+        cache_entry(run->cache, run->options.overrides.only_reports ? "unit to check" : "unit");
+    cache_depend_on_files(&entry, skill);
+    if (!cache_find(&entry, &worker->arena, &worker->scratch))
+        FOR_EACH (File *, file, skill->files)
+            compile_body(&run->options, worker, *file);
+    if (!run->cache || worker->diagnostics != before)
+        return;
+    FOR_EACH (File *, file, skill->files)
+        cache_file(&entry, &worker->arena, *file);
+    cache_finish(&entry);
+}
+
+void compile_unit(const Run *run, const Config *config, Worker *worker, Skill *skill) {
     const Diagnostic *before = worker->diagnostics;
     FOR_EACH (File *, file, skill->files)
-        compile_file(options, worker, *file);
+        parse_head(worker, *file);
+    compile_or_load_bodies(run, worker, skill);
     check_unit(config, worker, skill, before);
 }
 
@@ -40,13 +59,14 @@ static void read_and_compile(Worker *worker, void *context, size_t index) {
     Skill *skill = compiling->library->skills.items[index];
     FOR_EACH (File *, file, skill->files)
         read_skill_file(tree, &config->limits, worker, *file);
-    compile_unit(compiling->options, config, worker, skill);
+    compile_unit(compiling->run, config, worker, skill);
 
     uint32_t own = skill->files.count;
     adopt_linked_files(tree, &config->limits, worker, skill);
     for (uint32_t i = own; i < skill->files.count; i++) {
         read_skill_file(tree, &config->limits, worker, skill->files.items[i]);
-        compile_file(compiling->options, worker, skill->files.items[i]);
+        parse_head(worker, skill->files.items[i]);
+        compile_body(&compiling->run->options, worker, skill->files.items[i]);
     }
     if (skill->files.count > own)
         skill_sort_files(skill);
@@ -59,7 +79,7 @@ static void read_and_compile(Worker *worker, void *context, size_t index) {
 void compile_units(Run *run, Library *library) {
     const Grammar *grammar = run->options.overrides.only_reports ? NULL : grammar_new(run->arena);
     pool_run(run->pool, library->skills.count, read_and_compile,
-             &(Compiling){&run->options, library, grammar});
+             &(Compiling){run, library, grammar});
     library_number(run->arena, library);
     library_assign_entries(library);
 }

@@ -57,9 +57,11 @@ void cache_finish(CacheEntry *entry);
 #define BYTES_OF(value) ((Slice){(const char *)&(value), sizeof(value)})
 #define CACHE_VALUE(entry, value) cache_value(entry, &(value), sizeof(value))
 
-/* For an ARRAY whose items hold no pointer, or whose pointers are transferred after it. */
+/* For an ARRAY whose items hold no pointer, or whose pointers are transferred after it. A loaded
+ * one lies inside the entry, so it must be copied, with KEEP, before it grows. */
 #define CACHE_ARRAY(entry, array)                                                                  \
-    (CACHE_VALUE(entry, (array).count), (array).capacity = (array).count,                          \
+    (CACHE_VALUE(entry, (array).count),                                                            \
+     (array).capacity = (entry)->is_hit ? (array).count : (array).capacity,                        \
      (array).items = cache_transfer(entry, (array).items, (array).count * sizeof *(array).items))
 
 #endif

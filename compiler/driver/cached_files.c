@@ -1,0 +1,73 @@
+/* Arrays are kept as they lie in memory, so each pointer in them is put right after loading. */
+#include "compiler/driver/cached_files.h"
+
+_Static_assert(sizeof(Heading) == 32 && sizeof(Mark) == 40 && sizeof(Atom) == 128 &&
+                   sizeof(Declaration) == 24 && sizeof(AtomEdge) == 40,
+               "a new field that points at something needs a line in cache_file");
+
+/* Where a file's text and atoms lay when it was saved. */
+typedef struct {
+    uintptr_t text, atoms;
+} Bases;
+
+void cache_depend_on_files(CacheEntry *entry, const Skill *skill) {
+    cache_depend(entry, skill->name);
+    cache_depend(entry, skill->folder);
+    FOR_EACH (File *const, file, skill->files) {
+        cache_depend(entry, slice_of((*file)->local_path));
+        cache_depend(entry, BYTES_OF((*file)->flags));
+        cache_depend(entry, BYTES_OF((*file)->is_readable));
+        cache_depend(entry, (*file)->bytes);
+    }
+}
+
+/* A part of the file's text takes no room. */
+static void cache_text(CacheEntry *entry, const File *file, Bases was, Slice *text) {
+    uintptr_t offset = (uintptr_t)text->data - was.text;
+    if (text->data && offset <= file->text.size)
+        text->data = file->text.data + offset;
+    else if (text->data)
+        cache_slice(entry, text);
+}
+
+static void cache_string(CacheEntry *entry, const char **string) {
+    Slice text = entry->is_hit ? (Slice){0} : (Slice){*string, strlen(*string) + 1};
+    cache_slice(entry, &text);
+    *string = text.data;
+}
+
+static Atom *atom_now(const File *file, Bases was, const Atom *atom) {
+    return &file->atoms.items[((uintptr_t)atom - was.atoms) / sizeof *atom];
+}
+
+void cache_file(CacheEntry *entry, Arena *arena, File *file) {
+    Bases was = {(uintptr_t)file->text.data, (uintptr_t)file->atoms.items};
+    CACHE_VALUE(entry, was);
+    CACHE_VALUE(entry, file->sha256);
+    CACHE_ARRAY(entry, file->markdown.blocks);
+    CACHE_ARRAY(entry, file->markdown.headings);
+    CACHE_ARRAY(entry, file->markdown.marks);
+    CACHE_ARRAY(entry, file->atoms);
+    CACHE_ARRAY(entry, file->declarations);
+    CACHE_ARRAY(entry, file->atom_edges);
+    FOR_EACH (Heading, heading, file->markdown.headings)
+        cache_text(entry, file, was, &heading->title);
+    FOR_EACH (Mark, mark, file->markdown.marks)
+        cache_text(entry, file, was, &mark->value);
+    FOR_EACH (Atom, atom, file->atoms) {
+        atom->file = file;
+        cache_text(entry, file, was, &atom->heading);
+        cache_text(entry, file, was, &atom->fragment);
+        cache_text(entry, file, was, &atom->step);
+        cache_string(entry, &atom->reason);
+    }
+    FOR_EACH (Declaration, declaration, file->declarations)
+        declaration->target.file = file;
+    FOR_EACH (AtomEdge, edge, file->atom_edges) {
+        edge->from = atom_now(file, was, edge->from);
+        edge->to = atom_now(file, was, edge->to);
+        cache_string(entry, &edge->reason);
+    }
+    if (entry->is_hit) /* references add to these */
+        KEEP(arena, file->atom_edges);
+}
