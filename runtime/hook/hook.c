@@ -57,6 +57,14 @@ static void log_skill(Reader *reader, const skillrt_brief *brief, const skillrt_
     buffer_add_byte(log, '\n');
 }
 
+/* The names of runners-up are not worth a note of their own. */
+static bool gives_a_skill(const skillrt_brief *brief) {
+    for (size_t i = 0; i < brief->skill_count; i++)
+        if (brief->skills[i]->level != SKILLRT_SUMMARY)
+            return true;
+    return brief->atom_count > 0;
+}
+
 static const char *silence_cause(const skillrt_brief *brief) {
     if (brief->abstained)
         return "no skill fits";
@@ -84,7 +92,7 @@ static void answer_prompt(Reader *reader, const HookSettings *settings, const Ev
     Buffer text = {0};
     add_preface(settings, event, &text);
     const skillrt_brief *brief = bundle(reader, settings, event, conversation, &text);
-    if (brief && !brief->atom_count) {
+    if (brief && !gives_a_skill(brief)) {
         buffer_format(log, "  added nothing: %s\n", silence_cause(brief));
     } else if (brief) {
         buffer_append(&text, brief->text, brief->text_size);

@@ -153,28 +153,34 @@ skillrt_status materialize_bundle(skillrt_context *context, const skillrt_query 
     return finish(&job, query);
 }
 
-static uint32_t owner_of(Job *job, skillrt_ref ref) {
-    skillrt_file file = {.size = sizeof file, .skill = ref.index};
+static skillrt_file file_of(Job *job, skillrt_ref ref) {
+    skillrt_skill skill = {.size = sizeof skill};
     skillrt_atom atom = {.size = sizeof atom};
-    if (ref.type == SKILLRT_FILE)
-        check(job, skillrt_file_at(job->context, ref.index, &file));
-    else if (ref.type == SKILLRT_ATOM &&
-             check(job, skillrt_atom_at(job->context, ref.index, &atom)))
-        return atom.skill;
-    return file.skill;
+    skillrt_file file = {.size = sizeof file};
+    if (ref.type == SKILLRT_SKILL && check(job, skillrt_skill_at(job->context, ref.index, &skill)))
+        ref.index = skill.files.first;
+    if (ref.type == SKILLRT_ATOM && check(job, skillrt_atom_at(job->context, ref.index, &atom)))
+        ref.index = atom.file;
+    check(job, skillrt_file_at(job->context, ref.index, &file));
+    return file;
 }
 
 skillrt_status materialize_read(skillrt_context *context, const skillrt_query *view,
                                 skillrt_ref ref, skillrt_level level, const char *folder,
                                 Slice *text, Buffer *root, Buffer *notes) {
-    if (!folder)
-        return skillrt_read(context, ref, level, &text->data, &text->size);
+    skillrt_status status = skillrt_read(context, ref, level, &text->data, &text->size);
+    if (!folder || status != SKILLRT_OK)
+        return status;
     Job job = begin(context, folder, root, notes);
-    choose(&job, owner_of(&job, ref));
-    if (check(&job, skillrt_read(context, ref, level, &text->data, &text->size)))
+    skillrt_file file = file_of(&job, ref);
+    if (file.is_markdown &&
+        check(&job, skillrt_expand(context, file.skill, buffer_string(root), text->data, text->size,
+                                   &text->data, &text->size)))
         choose_named(&job, *text);
-    /* Writing reads each file, which ends the life of the text. */
-    check(&job, finish(&job, view));
-    check(&job, skillrt_read(context, ref, level, &text->data, &text->size));
-    return job.status;
+    choose(&job, file.skill);
+    status = finish(&job, view);
+    if (status != SKILLRT_OK || file.is_markdown)
+        return status;
+    return skillrt_read(context, ref, level, &text->data,
+                        &text->size); /* writing has read others */
 }

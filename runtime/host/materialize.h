@@ -15,7 +15,8 @@
 bool add_absolute_path(Buffer *out, const char *path);
 
 /* As skillrt_read. Unless `folder` is NULL, it writes the files of that skill and of those that it
- * needs, as far as `view` (which may be NULL) shows them, and adds FOLDER/VERSION to `root`. */
+ * needs, as far as `view` (which may be NULL) shows them, fills in Markdown's placeholders, and
+ * adds FOLDER/VERSION to `root`. */
 skillrt_status materialize_read(skillrt_context *context, const skillrt_query *view,
                                 skillrt_ref ref, skillrt_level level, const char *folder,
                                 Slice *text, Buffer *root, Buffer *notes);

@@ -42,8 +42,8 @@ bool reader_check(Reader *reader, skillrt_status status) {
 static const uint8_t no_digest[32];
 
 skillrt_skill reader_skill(Reader *reader, uint32_t index) {
-    skillrt_skill skill = {sizeof skill, .id = "", .name = "", .description = "",
-                           .successor = NONE};
+    skillrt_skill skill = {sizeof skill,      .id = "",          .name = "",
+                           .description = "", .successor = NONE, .source = NONE};
     reader_check(reader, skillrt_skill_at(reader->context, index, &skill));
     return skill;
 }
@@ -74,6 +74,13 @@ skillrt_edge reader_incoming(Reader *reader, uint32_t index) {
     skillrt_edge edge = empty_edge();
     reader_check(reader, skillrt_incoming_at(reader->context, index, &edge));
     return edge;
+}
+
+skillrt_source reader_source(Reader *reader, uint32_t index) {
+    skillrt_source source = {sizeof source, "", "", "", "", "", "", "", ""};
+    if (index != NONE)
+        reader_check(reader, skillrt_source_at(reader->context, index, &source));
+    return source;
 }
 
 const char *reader_id(Reader *reader, skillrt_type type, uint32_t index) {

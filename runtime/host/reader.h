@@ -35,6 +35,7 @@ skillrt_file reader_file(Reader *reader, uint32_t index);
 skillrt_atom reader_atom(Reader *reader, uint32_t index);
 skillrt_edge reader_edge(Reader *reader, uint32_t index);
 skillrt_edge reader_incoming(Reader *reader, uint32_t index);
+skillrt_source reader_source(Reader *reader, uint32_t index); /* NONE gives empty strings */
 
 /* Each lives until the next call of the same function. */
 const char *reader_id(Reader *reader, skillrt_type type, uint32_t index);

@@ -482,6 +482,11 @@ static napi_value skill_at(Call *call) {
         make_object(call, skillrt_skill_at(call->context, index, &record), skill_fields, &record);
     const char *json = NULL;
     check(call, skillrt_frontmatter(call->context, index, &json));
+    skillrt_source source = {.size = sizeof source};
+    if (skill && record.source != SKILLRT_NONE)
+        check(call, skillrt_source_at(call->context, record.source, &source));
+    put(call, skill, "source", make_text(call, slice_of(source.name)));
+    put(call, skill, "commit", make_text(call, slice_of(source.commit)));
     return put(call, skill, "frontmatter", make_text(call, slice_of(json)));
 }
 

@@ -1,6 +1,10 @@
 // Checks arguments, and shapes what addon.c returns. index.d.cts describes each export.
 "use strict";
 const { fileURLToPath } = require("node:url");
+
+if (!require("node:fs").existsSync(`${__dirname}/skillrt.node`)) {
+  throw new Error("skillrt has not been compiled: allow its install script, then `npm rebuild skillrt`");
+}
 const addon = require("./skillrt.node");
 
 // Each in the order of its enum in skillrt.h.
@@ -200,6 +204,8 @@ class Library {
     if (!entry) {
       const { files, atoms, edges, incoming, ...skill } = addon.skillAt(this.#handle, index);
       skill.frontmatter = JSON.parse(skill.frontmatter);
+      skill.source ||= null;
+      skill.commit ||= null;
       entry = { skill: frozen(skill), files, atoms, edges, incoming };
       this.#skills.set(index, entry);
     }

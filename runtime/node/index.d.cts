@@ -96,6 +96,9 @@ export interface Skill {
   readonly replacedBy: string | null;
   readonly meetsSpec: boolean;
   readonly manual: boolean;
+  /** The source that it was linked from, and that source's commit. */
+  readonly source: string | null;
+  readonly commit: string | null;
   readonly frontmatter: Readonly<Record<string, unknown>>;
 }
 

@@ -17,6 +17,10 @@ void output_text(Reader *reader, Buffer *text) {
     buffer_free(text);
 }
 
+json_t *string_or_null(const char *string) {
+    return *string ? json_from_string(string) : json_null();
+}
+
 bool check_written(Reader *reader, skillrt_status status, Buffer *notes) {
     if (status == SKILLRT_IO) {
         Slice cause = slice_trim(buffer_slice(notes));
@@ -176,6 +180,9 @@ static void add_entry(Reader *reader, Buffer *out, uint32_t index) {
     add_string(out, "description", skill.description);
     add_value(out, "manual", json_boolean(skill.manual));
     add_value(out, "meets_spec", json_boolean(skill.meets_spec));
+    skillrt_source source = reader_source(reader, skill.source);
+    add_value(out, "source", string_or_null(source.name));
+    add_value(out, "commit", string_or_null(source.commit));
     add_skill_id(reader, out, "replaced_by", skill.successor);
     buffer_add_byte(out, '}');
 }

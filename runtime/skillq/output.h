@@ -11,6 +11,8 @@ extern const Option json_option[];
 void output_json(Reader *reader, json_t *value);
 void output_text(Reader *reader, Buffer *text);
 
+json_t *string_or_null(const char *string); /* null for "" */
+
 /* As reader_check, for a call that wrote skills' files. Prints its notes, and frees them. */
 bool check_written(Reader *reader, skillrt_status status, Buffer *notes);
 

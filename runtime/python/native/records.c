@@ -28,6 +28,10 @@ PyObject *make_string(const char *text) {
     return make_text(text, strlen(text));
 }
 
+static PyObject *make_optional(const char *text) {
+    return text && *text ? make_string(text) : Py_NewRef(Py_None);
+}
+
 static PyObject *make_number(uint64_t number) {
     return PyLong_FromUnsignedLongLong(number);
 }
@@ -54,25 +58,23 @@ PyObject *make_info(const Lease *lease) {
     if (!lease_check(lease, skillrt_describe(lease->context, &info)))
         return NULL;
     PyObject *values[] = {
-        make_number(info.format),
-        make_number(info.format_minor),
-        make_digest(info.source_digest),
-        *info.commit ? make_string(info.commit) : Py_NewRef(Py_None),
-        make_string(info.compiler),
-        make_number(info.skills),
-        make_number(info.files),
-        make_number(info.atoms),
-        make_number(info.edges),
-        make_number(info.byte_count),
+        make_number(info.format),        make_number(info.format_minor),
+        make_digest(info.source_digest), make_optional(info.commit),
+        make_string(info.compiler),      make_number(info.skills),
+        make_number(info.files),         make_number(info.atoms),
+        make_number(info.edges),         make_number(info.byte_count),
     };
     return MAKE(lease, RECORD_INFO, values);
 }
 
 static PyObject *read_skill(const Lease *lease, uint32_t index) {
     skillrt_skill skill = {.size = sizeof skill};
+    skillrt_source source = {.size = sizeof source};
     const char *frontmatter = NULL;
     if (!lease_check(lease, skillrt_skill_at(lease->context, index, &skill)) ||
-        !lease_check(lease, skillrt_frontmatter(lease->context, index, &frontmatter)))
+        !lease_check(lease, skillrt_frontmatter(lease->context, index, &frontmatter)) ||
+        (skill.source != SKILLRT_NONE &&
+         !lease_check(lease, skillrt_source_at(lease->context, skill.source, &source))))
         return NULL;
     PyObject *values[] = {
         make_string(skill.id),
@@ -82,6 +84,8 @@ static PyObject *read_skill(const Lease *lease, uint32_t index) {
         PyBool_FromLong(skill.meets_spec),
         PyBool_FromLong(skill.manual),
         make_string(frontmatter),
+        make_optional(source.name),
+        make_optional(source.commit),
     };
     return MAKE(lease, RECORD_SKILL, values);
 }

@@ -34,6 +34,8 @@ class Skill:
     meets_spec: bool
     manual: bool
     frontmatter_json: str = field(repr=False)
+    source: str | None = None  # that it was linked from
+    commit: str | None = None  # of that source
 
     @property
     def frontmatter(self) -> dict[str, Any]:
