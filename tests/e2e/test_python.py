@@ -1,5 +1,7 @@
 """The Python package, as pip installs it."""
 
+# ruff: noqa: F811 (a test's parameters name the imported fixtures)
+
 import dataclasses
 import gc
 import hashlib
@@ -12,39 +14,13 @@ import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from harness import POSTGRES, ROOT, SANITIZED, build, commit, query, run, skill, write_tree
+from harness import POSTGRES, ROOT, build, query, run, skill, write_tree
 from manual import snippets
+from packages import python, skillrt, unsanitized  # noqa: F401
 
-pytestmark = pytest.mark.skipif(SANITIZED, reason="pip builds the package by itself")
+pytestmark = unsanitized
 
 TASK = "add a column to a large table"
-PIP = [sys.executable, "-m", "pip"]
-UNOPTIMISED = "-Ccmake.build-type=Debug"  # compiles in half the time
-
-
-@pytest.fixture(scope="module")
-def python(tmp_path_factory):
-    """A clean environment with the wheel. pip builds that from a git URL, so both are tried."""
-    folder = tmp_path_factory.mktemp("python")
-    clone = folder / "clone"
-    for part in ("formats", "runtime", "scripts"):
-        shutil.copytree(ROOT / part, clone / part)
-    for part in ("CMakeLists.txt", "LICENSE"):
-        shutil.copy(ROOT / part, clone)
-    commit(clone)
-    url = f"git+{clone.as_uri()}#subdirectory=runtime/python"
-    run(*PIP, "wheel", "--no-index", "--no-build-isolation", UNOPTIMISED, url, "-w", folder)
-    run(sys.executable, "-m", "venv", "--without-pip", folder / "venv")
-    python = folder / "venv" / "bin" / "python"
-    run(*PIP, "--python", python, "install", "--no-index", *folder.glob("skillrt-*.whl"))
-    return python
-
-
-@pytest.fixture(scope="module")
-def skillrt(python):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.syspath_prepend(next(python.parents[1].glob("lib/*/site-packages")))
-        yield importlib.import_module("skillrt")
 
 
 @pytest.fixture
@@ -60,11 +36,13 @@ def run_example(python, example, postgres, folder):
 
 def test_the_manual_runs_and_type_checks(python, postgres, tmp_path):
     examples = snippets("python.md", "python")
-    first, searching, walking = (run_example(python, e, postgres, tmp_path) for e in examples)
+    outputs = [run_example(python, example, postgres, tmp_path) for example in examples]
+    first, searching, conversing, walking = outputs
     assert len(examples[0].splitlines()) == 5
     assert first == query("bundle", postgres, TASK, "--budget", 2000)["text"] + "\n"
     assert "schema/column-replacement (matches " in searching
     assert "<available_skills>" in searching
+    assert "# safe-migrations" in conversing
     assert "safe-migrations 4 ['schema/lock-modes']" in walking
     mistake = "number: int = library.search('a')[0].skill.name"
     (tmp_path / "examples.py").write_text("\n".join([*examples, mistake]))
@@ -139,6 +117,27 @@ def test_budgets(skillrt, library):
     assert {item.reason for item in library.catalog(100).omitted} == {"budget"}
 
 
+def test_a_conversation_repeats_nothing_until_it_forgets(skillrt, library):
+    conversation = library.conversation(budget=None)
+    first = conversation.bundle(TASK)
+    assert first.atoms
+    saved = {"earlier": conversation.earlier, "delivered": conversation.delivered}
+    resumed = library.conversation(budget=None, **saved)
+    assert (conversation.bundle(TASK).text, resumed.bundle(TASK).text) == ("", "")
+    conversation.forget()
+    assert conversation.bundle(TASK).skills[0].id == first.skills[0].id
+
+
+def test_files_on_disk(skillrt, library, tmp_path):
+    library.read("safe-migrations", materialize=tmp_path)
+    (script,) = tmp_path.glob("*/schema/safe-migrations/scripts/migrate.sh")
+    script.write_text("mine")
+    with pytest.warns(UserWarning, match="Changed on disk"):
+        assert str(script.parents[1]) in library.bundle(TASK, materialize=tmp_path).text
+    with pytest.raises(skillrt.WriteError, match="migrate.sh"):
+        library.bundle(TASK, materialize=script)
+
+
 def test_walking(skillrt, library, postgres):
     assert [s.id for s in library] == [s["id"] for s in query("list", postgres)["skills"]]
     assert library.info.source_digest == query("info", postgres)["source_digest"]
@@ -183,6 +182,7 @@ def test_errors(skillrt, library, postgres, tmp_path):
         (ValueError, "null", lambda: skillrt.open(f"{postgres}\0")),
         (ValueError, "null", lambda: library.read("lock-modes\0")),
         (ValueError, "at least 1", lambda: library.bundle(TASK, budget=0)),
+        (ValueError, "from 0 to 1", lambda: library.bundle(TASK, min_confidence=80)),
         (ValueError, "full, core, summary", lambda: library.read("lock-modes", "short")),
         (ValueError, "not the id of a skill", lambda: library.files("lock-modes:SKILL.md")),
         (ValueError, "no value", lambda: library.search(TASK, metadata={"team": []})),

@@ -353,6 +353,7 @@ def test_materialized_scripts_run(artifact, tmp_path):
         (version / "team/login/env.sh").write_text("WHO=me\n")
         shutil.rmtree(version / "team/deploy")
         text, note = server.blocks("bundle", query="deploy", budget=300)
+        assert f"{version}/team/deploy" in text["text"]
         assert "Changed on disk" in note["text"]
         assert run(script).stdout == "me\n"
         assert tokens(tmp_path, text["text"]) <= 300
