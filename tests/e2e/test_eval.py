@@ -32,12 +32,16 @@ def evaluate(artifact, *flags, queries=QUERIES, status=0):
 
 def test_scores(artifact):
     result = json.loads(evaluate(artifact, "-k", "2", "--json").stdout)
+    focus = result["scores"].pop("focus")
+    assert 1 / 3 < focus < 2 / 3  # all of one bundle, a part of another, and none of the third
     assert result["scores"] == {
         "hit1": 0.5,
         "recall": 0.375,
         "complete": 0.25,
         "prerequisites": 0.5,
         "bundled": 0.4,
+        "answered": 0.75,
+        "silent": None,
     }
     assert [(each["id"], each["first"]) for each in result["queries"]] == [
         ("hit", "roses"),
@@ -71,6 +75,37 @@ def test_thresholds_set_the_status(artifact):
         evaluate(artifact, "--min-recall", bad, status=2)
 
 
+def test_queries_that_need_no_skill_measure_silence(artifact):
+    queries = [
+        {"id": "talk", "query": "thanks, that is all", "gold": []},
+        {"id": "near", "query": "prune roses", "gold": []},
+        QUERIES[0],
+    ]
+    result = json.loads(evaluate(artifact, "--json", "--min-silent", "0.5", queries=queries).stdout)
+    scores = result["scores"]
+    assert (scores["silent"], scores["hit1"], scores["focus"]) == (0.5, 1, 1)
+    assert [each["offered"] for each in result["queries"]] == [None, "roses", "roses"]
+    failed = evaluate(artifact, "--min-silent", "0.6", queries=queries, status=1)
+    assert "near: needs no skill, but got roses" in failed.stdout
+    evaluate(artifact, "--min-silent", "1", "--min-confidence", "1", queries=queries)
+    evaluate(artifact, "--min-answered", "1", "--min-confidence", "1", queries=queries, status=1)
+
+
+def test_a_threshold_with_nothing_to_count_fails(artifact):
+    assert "no query counts" in evaluate(artifact, "--min-silent", "0.1", status=1).stderr
+
+
+def test_confusions_are_counted_by_pair(artifact):
+    queries = [{"query": "prune roses", "gold": []}, QUERIES[2], QUERIES[2], QUERIES[0]]
+    result = evaluate(artifact, "--json", "--max-confusion", "2", queries=queries)
+    assert json.loads(result.stdout)["confusions"] == [
+        {"wanted": "bread", "got": "violin", "count": 2},
+        {"wanted": None, "got": "roses", "count": 1},
+    ]
+    failed = evaluate(artifact, "--max-confusion", "1", queries=queries, status=1)
+    assert "2  violin in place of bread" in failed.stdout
+
+
 def test_stages_can_be_turned_off(artifact):
     queries = [{"query": "sourdough", "gold": ["bread", "yeast"]}]
     evaluate(artifact, "--min-complete", "1", queries=queries)
@@ -85,7 +120,7 @@ def test_gold_that_names_no_skill_is_reported(artifact):
     assert json.loads(result.stdout)["unknown_gold"] == ["tulips"]
 
 
-@pytest.mark.parametrize("gold", [None, [], "roses", [[]], [1]])
+@pytest.mark.parametrize("gold", [None, "roses", [[]], [1]])
 def test_bad_gold_is_refused_with_its_line(artifact, gold):
     result = evaluate(artifact, queries=[QUERIES[0], {"query": "x", "gold": gold}], status=1)
     assert ":2:" in result.stderr and '"gold"' in result.stderr and not result.stdout

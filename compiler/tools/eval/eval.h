@@ -12,6 +12,9 @@ typedef enum {
     MEASURE_COMPLETE,
     MEASURE_PREREQUISITES,
     MEASURE_BUNDLED,
+    MEASURE_ANSWERED,
+    MEASURE_FOCUS,
+    MEASURE_SILENT,
     MEASURE_COUNT
 } Measure;
 
@@ -41,20 +44,30 @@ typedef struct {
 
 typedef struct {
     const char *id, *text;
-    ARRAY(Need) needs;
+    ARRAY(Need) needs; /* none if no skill should be offered */
     uint32_t best; /* the first hit, or NONE */
+    uint32_t offered; /* the first skill of the bundle, or NONE */
     uint64_t tokens, whole_tokens;
 } Trial;
+
+/* How often one skill came first for queries that need another, or none. */
+typedef struct {
+    uint32_t wanted, got; /* `wanted` is NONE for no skill */
+    uint32_t count;
+} Confusion;
 
 typedef struct {
     Reader *reader;
     Arena *arena;
     uint32_t limit, skip_stages;
     uint64_t budget;
+    double min_confidence;
     double thresholds[MEASURE_COUNT];
+    uint64_t max_confusion;
 
     ARRAY(Trial) trials;
     ARRAY(const char *) unknown; /* gold that names no skill */
+    ARRAY(Confusion) confusions; /* the commonest first */
     Share shares[MEASURE_COUNT];
     uint64_t tokens, whole_tokens; /* over all trials */
 } Evaluation;
@@ -65,12 +78,19 @@ ExitStatus read_trials(Evaluation *e, const char *path);
 void run_trials(Evaluation *e);
 
 static inline double share_value(Share share) {
-    return share.total > 0 ? share.part / share.total : 1;
+    return share.total > 0 ? share.part / share.total : 0;
 }
 
-/* A sum of fractions may fall a rounding error short of the threshold that it equals. */
+/* A threshold is not met by having no query to count, though prerequisites there need not be. */
 static inline bool measure_passes(const Evaluation *e, Measure measure) {
+    if (e->shares[measure].total == 0)
+        return e->thresholds[measure] == 0 || measure == MEASURE_PREREQUISITES;
+    /* A sum of fractions may fall a rounding error short of the threshold that it equals. */
     return share_value(e->shares[measure]) + 1e-9 >= e->thresholds[measure];
+}
+
+static inline bool confusions_pass(const Evaluation *e) {
+    return e->confusions.count == 0 || e->confusions.items[0].count <= e->max_confusion;
 }
 
 void add_evaluation_text(Buffer *out, const Evaluation *e);

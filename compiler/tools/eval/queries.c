@@ -48,10 +48,10 @@ static const char *add_trial(Evaluation *e, const JsonLines *lines, const json_t
     const json_t *gold = json_object_get(line, "gold");
     if (!text)
         return "this line has no \"query\" string";
-    if (!json_array_size(gold))
-        return "this line has no \"gold\": a list of the skills that the query needs";
+    if (!json_is_array(gold))
+        return "this line has no \"gold\": a list of the skills that the query needs, or []";
     Trial trial = {id_of(e, lines, json_object_get(line, "id")),
-                   arena_string(e->arena, slice_of(text)), .best = NONE};
+                   arena_string(e->arena, slice_of(text)), .best = NONE, .offered = NONE};
     for (size_t i = 0; i < json_array_size(gold); i++)
         if (!add_need(e, lines, &trial, json_array_get(gold, i)))
             return "each item of \"gold\" must be a skill, or a list of skills that count as one";

@@ -8,6 +8,9 @@ const MeasureInfo measures[MEASURE_COUNT] = {
     [MEASURE_COMPLETE] = {"complete", "--min-complete", "Complete", true},
     [MEASURE_PREREQUISITES] = {"prerequisites", "--min-prerequisites", "Prerequisites", false},
     [MEASURE_BUNDLED] = {"bundled", "--min-bundled", "Bundled", false},
+    [MEASURE_ANSWERED] = {"answered", "--min-answered", "Answered", false},
+    [MEASURE_FOCUS] = {"focus", "--min-focus", "Focus", false},
+    [MEASURE_SILENT] = {"silent", "--min-silent", "Silent", false},
 };
 
 /* What is known of one skill; all but its size holds for the trial in hand only. */
@@ -15,6 +18,7 @@ typedef struct {
     uint32_t trial;
     uint32_t rank;
     bool in_bundle, has_whole_atom, is_counted;
+    uint32_t spent;  /* tokens of the bundle */
     uint64_t tokens; /* of its SKILL.md; 0 until needed */
 } Note;
 
@@ -22,6 +26,7 @@ typedef struct {
     Evaluation *e;
     Note *notes;
     uint32_t trial; /* from 1 */
+    uint64_t spent; /* on all the skills of its bundle */
     SkillSet closure;
 } Runner;
 
@@ -64,9 +69,15 @@ static void bundle(Runner *r, Trial *trial, const skillrt_query *query) {
     if (!reader_check(reader, skillrt_bundle(reader->context, query, &budget, &brief)))
         return;
     trial->tokens = brief->tokens;
+    r->spent = 0;
     for (size_t i = 0; i < brief->skill_count; i++) {
-        note_of(r, brief->skills[i]->ref.index)->in_bundle = true;
-        trial->whole_tokens += whole_tokens(r, brief->skills[i]->ref.index);
+        const skillrt_item *item = brief->skills[i];
+        Note *note = note_of(r, item->ref.index);
+        note->in_bundle = item->level != SKILLRT_SUMMARY;
+        r->spent += note->spent = item->tokens;
+        trial->whole_tokens += note->in_bundle ? whole_tokens(r, item->ref.index) : 0;
+        if (i == 0 || item->ref.index == trial->best)
+            trial->offered = item->ref.index;
     }
     for (size_t i = 0; i < brief->atom_count; i++) {
         skillrt_atom atom = reader_atom(reader, brief->atoms[i]->ref.index);
@@ -107,6 +118,40 @@ static void settle_need(Runner *r, Need *need) {
         PUSH(r->e->arena, r->closure, chosen);
 }
 
+static void note_confusion(Evaluation *e, uint32_t wanted, uint32_t got) {
+    FOR_EACH (Confusion, known, e->confusions)
+        if (known->wanted == wanted && known->got == got) {
+            known->count++;
+            return;
+        }
+    PUSH(e->arena, e->confusions, (Confusion){wanted, got, 1});
+}
+
+static int compare_confusions(const void *left, const void *right) {
+    const Confusion *a = left, *b = right;
+    if (a->count != b->count)
+        return ORDER(b->count, a->count);
+    return a->wanted != b->wanted ? ORDER(a->wanted, b->wanted) : ORDER(a->got, b->got);
+}
+
+static void judge_silence(Evaluation *e, const Trial *trial) {
+    count(e, MEASURE_SILENT, trial->offered == NONE);
+    if (trial->offered != NONE)
+        note_confusion(e, NONE, trial->offered);
+}
+
+static void judge_focus(Runner *r, const Trial *trial) {
+    uint64_t useful = 0;
+    FOR_EACH (const Need, need, trial->needs)
+        FOR_EACH (const uint32_t, skill, need->skills) {
+            useful += note_of(r, *skill)->spent;
+            note_of(r, *skill)->spent = 0; /* it may stand in two needs */
+        }
+    count(r->e, MEASURE_ANSWERED, trial->offered != NONE);
+    if (trial->offered != NONE)
+        count(r->e, MEASURE_FOCUS, (double)useful / (double)MAX(r->spent, 1));
+}
+
 static void judge(Runner *r, Trial *trial) {
     Evaluation *e = r->e;
     uint32_t found = 0;
@@ -123,8 +168,10 @@ static void judge(Runner *r, Trial *trial) {
     count(e, MEASURE_HIT, is_hit);
     count(e, MEASURE_RECALL, (double)found / trial->needs.count);
     count(e, MEASURE_COMPLETE, found == trial->needs.count);
-    e->tokens += trial->tokens;
-    e->whole_tokens += trial->whole_tokens;
+    judge_focus(r, trial);
+    SkillSet wanted = trial->needs.items[0].skills;
+    if (!is_hit && trial->best != NONE && wanted.count)
+        note_confusion(e, wanted.items[0], trial->best);
 }
 
 void run_trials(Evaluation *e) {
@@ -133,7 +180,14 @@ void run_trials(Evaluation *e) {
         skillrt_query query = {sizeof query, trial->text, e->limit, .skip_stages = e->skip_stages};
         runner.trial++;
         search(&runner, trial, &query);
+        query.min_confidence = e->min_confidence;
         bundle(&runner, trial, &query);
-        judge(&runner, trial);
+        if (trial->needs.count)
+            judge(&runner, trial);
+        else
+            judge_silence(e, trial);
+        e->tokens += trial->tokens;
+        e->whole_tokens += trial->whole_tokens;
     }
+    SORT(e->confusions, compare_confusions);
 }
