@@ -1,7 +1,7 @@
 /*
  * A closer look at the best matches. A candidate's evidence is the sum of what speaks for it: the
- * task's words, the pairs of them that it has too, how much of its name the task holds, and its
- * author's cues. Evidence is not scaled to the best match, so it also tells how good that is.
+ * task's words, the pairs of them that it has too, how much of its name the task holds, its author's
+ * cues, and what the encoder makes of it. Evidence is not scaled to the best match, so it also tells how good that is.
  */
 #include "runtime/search/format1.h"
 
@@ -104,8 +104,9 @@ static void weigh_cues(const Searcher *searcher, Candidate *candidate) {
 static float total_evidence(const Query *query, const Candidate *c) {
     float evidence = c->words + PHRASE_WEIGHT * c->phrases + NAME_COVER_WEIGHT * c->name_cover -
                      AGAINST_WEIGHT * c->against + c->meaning;
+    float veto = MAX(c->counterexample - VETO_FROM, 0) / (VETO_FULL - VETO_FROM);
     if (c->counterexample > c->example)
-        evidence *= MAX(1 - 2 * c->counterexample * c->counterexample, 0);
+        evidence *= MAX(1 - veto * veto, 0);
     else
         evidence += EXAMPLE_WEIGHT * query->weight * c->example * c->example;
     return MAX(evidence, 0);
@@ -118,16 +119,37 @@ static void take_candidates(Searcher *searcher) {
         searcher->candidates[c] = (Candidate){.skill = best[c].skill};
 }
 
-void weigh_candidates(Searcher *searcher, float per_weight) {
-    take_candidates(searcher);
+static void weigh_text(Searcher *searcher) {
     find_impacts(searcher);
     weigh_words(searcher);
     weigh_phrases(searcher);
-    float top = (float)searcher->seeds[searcher->candidates[0].skill];
     for (uint32_t c = 0; c < searcher->candidate_count; c++) {
         Candidate *candidate = &searcher->candidates[c];
         candidate->name_cover = name_cover(searcher, candidate->skill);
         weigh_cues(searcher, candidate);
+    }
+}
+
+static float weigh_meaning(const Searcher *searcher, uint32_t skill) {
+    float centroid = encoder_centroid(searcher->encoder, skill);
+    float passage = encoder_best_passage(searcher->encoder, skill);
+    float exclusion = encoder_best_exclusion(searcher->encoder, skill);
+    float closeness = centroid + PASSAGE_SHARE * (passage - centroid) -
+                      EXCLUSION_WEIGHT * MAX(exclusion - passage, 0);
+    return searcher->meaning_weight * MAX(closeness - MEANING_FLOOR, 0);
+}
+
+void weigh_candidates(Searcher *searcher, float per_weight) {
+    take_candidates(searcher);
+    if (searcher_runs(searcher, SKILLRT_STAGE_LEXICAL))
+        weigh_text(searcher);
+    else
+        memset(searcher->impacts, 0, sizeof searcher->impacts);
+    float top = (float)searcher->seeds[searcher->candidates[0].skill];
+    for (uint32_t c = 0; c < searcher->candidate_count; c++) {
+        Candidate *candidate = &searcher->candidates[c];
+        if (searcher->meaning_weight > 0)
+            candidate->meaning = weigh_meaning(searcher, candidate->skill);
         candidate->evidence = total_evidence(searcher->query, candidate);
         int32_t *seed = &searcher->seeds[candidate->skill];
         *seed = index_is_format1(&searcher->index)

@@ -1,4 +1,4 @@
-/* Turns scores into hits: pins first, successors for the replaced, prerequisites, no conflicts. */
+/* Turns scores into hits: pins first, successors and originals, prerequisites, no conflicts. */
 #include "formats/artifact/vocabulary.h"
 #include "runtime/search/format1.h"
 
@@ -68,7 +68,8 @@ static void pull_prerequisite(Closing *closing, Scored hit, uint32_t skill) {
     mark->required_by = hit.skill;
     mark->confidence = MAX(mark->confidence, searcher_mark(searcher, hit.skill)->confidence);
     int32_t own = MIN(searcher->scores[skill] + format1_folder_bonus(searcher, skill), hit.score);
-    Scored pulled = {own + (int32_t)(PULL * (float)(hit.score - own)), skill};
+    float pull = index_is_format1(&searcher->index) ? FORMAT1_PULL : PULL;
+    Scored pulled = {own + (int32_t)(pull * (float)(hit.score - own)), skill};
     heap_push(searcher->queue, &closing->queued, pulled);
 }
 
@@ -86,11 +87,15 @@ static void pull_prerequisites(Closing *closing, Scored hit) {
 static void place(Closing *closing, Scored hit) {
     Searcher *searcher = closing->searcher;
     Mark *mark = searcher_mark(searcher, hit.skill);
-    if (mark->flags & MARK_PLACED || !keep(closing, hit.skill))
+    Mark *original = searcher_mark(searcher, skill_original(searcher->cursor, hit.skill));
+    bool is_given = mark->flags & (MARK_PINNED | MARK_SEEDED);
+    bool is_repeat =
+        original->flags & MARK_FAMILY_PLACED && !is_given && !(mark->flags & MARK_REQUIRED);
+    if (mark->flags & MARK_PLACED || is_repeat || !keep(closing, hit.skill))
         return;
     mark->flags |= MARK_PLACED;
+    original->flags |= MARK_FAMILY_PLACED;
     bool is_required = mark->flags & MARK_REQUIRED && !(mark->flags & MARK_PINNED);
-    bool is_given = mark->flags & (MARK_PINNED | MARK_SEEDED);
     bool is_needed = mark->flags & MARK_NEEDED ||
                      (closing->needs == 0 && !is_required && !(mark->flags & MARK_PINNED));
     mark->confidence = is_given ? 1 : mark->confidence;
@@ -98,6 +103,7 @@ static void place(Closing *closing, Scored hit) {
                           .required_by = is_required ? mark->required_by : SKILLRT_NONE,
                           .score = (double)hit.score / closing->top,
                           .confidence = mark->confidence,
+                          .copies = MAX(original->family, 1) - 1,
                           .need = is_needed ? closing->needs++ : SKILLRT_NONE};
     buffer_append(&searcher->hits, &result, sizeof result);
     closing->placed++;
@@ -130,14 +136,26 @@ static uint32_t current_version(Closing *closing, uint32_t skill) {
     return successor;
 }
 
+/* A copy gives way to its original, unless it matches far better, as a translation may. */
+static uint32_t original_version(Searcher *searcher, uint32_t skill) {
+    uint32_t original = skill_original(searcher->cursor, skill);
+    searcher_mark(searcher, original)->family++;
+    if (original == skill || view_reason(searcher, original) != SKILLRT_SHOWN ||
+        searcher_mark(searcher, skill)->flags & (MARK_SEEDED | MARK_PINNED) ||
+        (float)searcher->scores[original] < ORIGINAL_SHARE * (float)searcher->scores[skill])
+        return skill;
+    hand_over(searcher, skill, original);
+    return original;
+}
+
 /* Queues the best `wanted` skills, less the `skipped` best. Returns how many there were. */
 static uint32_t queue_best(Closing *closing, uint32_t skipped, uint32_t wanted) {
     Searcher *searcher = closing->searcher;
     Scored *best = searcher->picked;
-    uint32_t count = select_best(searcher, searcher->scores, best, wanted);
+    uint32_t count = searcher->picked_count = select_best(searcher, searcher->scores, best, wanted);
     for (uint32_t i = skipped; i < count; i++) {
         Scored item = {best[i].score + format1_folder_bonus(searcher, best[i].skill),
-                       current_version(closing, best[i].skill)};
+                       current_version(closing, original_version(searcher, best[i].skill))};
         heap_push(searcher->queue, &closing->queued, item);
     }
     return count;
@@ -166,7 +184,7 @@ void close_ranking(Searcher *searcher, uint32_t limit) {
             Scored next = heap_pop(searcher->queue, &closing.queued);
             next.score = last = MIN(next.score, last);
             place(&closing, next);
-        } else if (found == wanted && wanted < skill_count) { /* conflicts or successors ate them */
+        } else if (found == wanted && wanted < skill_count) { /* too many fell away */
             wanted = (uint32_t)MIN((uint64_t)wanted * 4, skill_count);
             found = queue_best(&closing, found, wanted);
         } else {

@@ -83,6 +83,14 @@ static bool is_order(Slice text) {
                                "mind been done");
 }
 
+/* "Without downtime" says what is wanted, but "without deleting" what is not. */
+static bool is_alternative(Slice word, Slice text) {
+    Slice next = first_word(slice_trim_start(slice_from(text, word.size)));
+    if (slice_is_any(word, "without"))
+        return slice_ends_with(next, SLICE("ing"));
+    return begins_with(text, SLICE("instead of|rather than"));
+}
+
 void english_blank_forbidden(char *bytes, size_t size) {
     Slice text = {bytes, size};
     bool opens_clause = true;
@@ -92,7 +100,7 @@ void english_blank_forbidden(char *bytes, size_t size) {
         if (word.size == 0) {
             opens_clause |= is_one_of(bytes[at], ",(") || ends_sentence(text, at);
             at++;
-        } else if (opens_clause && is_order(rest)) {
+        } else if ((opens_clause && is_order(rest)) || is_alternative(word, rest)) {
             size_t count = order_size(rest);
             memset(bytes + at, ' ', count);
             at += count;

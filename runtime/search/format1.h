@@ -7,6 +7,8 @@
 
 #include "runtime/search/searcher.h"
 
+#define FORMAT1_PULL 0.95F
+
 static inline float format1_term_weight(float count, float idf) {
     return count * 3 / (count + 2) * idf * 5 / (idf + 5);
 }

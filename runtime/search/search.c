@@ -9,7 +9,7 @@
 /* The arrays by skill lie in one block with the searcher; pages that go unused cost nothing. */
 Searcher *searcher_new(Cursor *cursor) {
     size_t count = simd_padded(cursor->library->skill_count);
-    size_t each = 3 * sizeof(int32_t) + sizeof(Verdict) + sizeof(Mark) + 4 * sizeof(Scored) + 1;
+    size_t each = 4 * sizeof(int32_t) + sizeof(Verdict) + sizeof(Mark) + 4 * sizeof(Scored) + 1;
     size_t line = SIMD_LANES * sizeof(int32_t);
     Searcher *searcher = cursor_allocate(cursor, 1, sizeof *searcher + line + count * each);
     if (!searcher)
@@ -18,7 +18,8 @@ Searcher *searcher_new(Cursor *cursor) {
     searcher->seeds = (void *)(rest + -(uintptr_t)rest % line);
     searcher->dots = searcher->seeds + count;
     searcher->scores = searcher->dots + count;
-    searcher->verdicts = (void *)(searcher->scores + count);
+    searcher->mark_places = (void *)(searcher->scores + count);
+    searcher->verdicts = (void *)(searcher->mark_places + count);
     searcher->marks = (void *)(searcher->verdicts + count);
     searcher->shortlist = (void *)(searcher->marks + count);
     searcher->picked = searcher->shortlist + count;
@@ -37,6 +38,7 @@ void searcher_free(Searcher *searcher) {
     if (searcher->query)
         buffer_free(&searcher->query->text);
     free(searcher->query);
+    encoder_search_free(searcher->encoder);
     analyzer_free(searcher->analyzer);
     free(searcher);
 }
@@ -51,16 +53,17 @@ static bool prepare(Searcher *searcher) {
         return cursor_out_of_memory(searcher->cursor);
     if (!index_open(searcher->cursor, &searcher->index, searcher->analyzer))
         return false;
+    if (!searcher->encoder)
+        searcher->encoder = encoder_search_new(searcher->cursor);
+    if (!cursor_ok(searcher->cursor))
+        return false;
     searcher->kernels = simd_kernels(simd_level());
     searcher->query = cursor_allocate(searcher->cursor, 1, sizeof *searcher->query);
     return searcher->query != NULL;
 }
 
 static void score(Searcher *searcher, const skillrt_query *query, const char *const *earlier) {
-    if (++searcher->search == 0) {
-        memset(searcher->marks, 0, searcher->index.skill_count * sizeof *searcher->marks);
-        searcher->search = 1;
-    }
+    searcher->mark_count = 0;
     query_read(searcher->query, &searcher->index, searcher->analyzer, query->text, earlier);
     seed_scores(searcher, query);
     add_semantic_scores(searcher);

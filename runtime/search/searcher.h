@@ -15,6 +15,7 @@
 #define RUNTIME_SEARCH_SEARCHER_H
 
 #include "formats/base/simd.h"
+#include "runtime/search/encoder.h"
 #include "runtime/search/query.h"
 #include "runtime/search/search.h"
 
@@ -46,27 +47,32 @@ enum {
     MARK_BARRED = 32, /* it conflicts with something better */
     MARK_KEPT = 64,   /* what conflicts with it is barred */
     MARK_NEEDED = 128, /* it is the best answer to a part of the task */
+    MARK_FAMILY_PLACED = 256, /* of an original: it, or a copy of it, is a hit */
 };
 
 /* What the last search made of a skill. */
 typedef struct {
-    uint32_t search; /* the rest holds only while this is the searcher's */
+    uint32_t skill;
     uint32_t flags;
     uint32_t predecessor, required_by;
+    uint32_t family; /* of an original: how many of it and its copies competed for the hits */
     float confidence;
 } Mark;
 
-/* What confidence is judged by. */
+/* What confidence is judged by. A word is claimed if it is in the skill's name, description,
+ * triggers or examples, and jargon if it is not English. */
 #define SIGNS(X) \
     X(ONE) /* always 1 */ \
-    X(EVIDENCE) /* without the encoder's */ \
-    X(CLAIMED) /* the task's words that are in the skill's name, description or triggers */ \
-    X(CLAIM_COVER) /* the same, beside the description's length */ \
-    X(INCIDENTAL) /* the evidence from its other words */ \
+    X(EVIDENCE) /* all of it */ \
+    X(WORDS) /* the evidence without the encoder's */ \
+    X(CLAIMED) /* the task's words that the skill claims */ \
     X(TASK_COVER) /* how much of the task it has */ \
     X(NAME_COVER) /* how much of its name the task has */ \
-    X(JARGON) /* the task's words that are neither English nor the skill's */ \
+    X(JARGON_COVER) /* how much of the task is jargon that it has */ \
+    X(JARGON_MISSED) /* the jargon that it lacks */ \
     X(MARGIN) /* over the other candidates */ \
+    X(DESCRIPTION_SIZE) /* a long one matches more by chance... */ \
+    X(LIBRARY_SIZE) /* ...as does the best of many */ \
     X(PART) /* the evidence from one part of the task */ \
     X(OPEN) /* how much of that the better hits lack */
 
@@ -93,6 +99,7 @@ typedef struct {
     float meaning;                 /* what the encoder adds */
     float evidence;                /* from all of those */
     float need;                    /* if it is the best of a part: the chance that it is needed */
+    float promise;                 /* the same, or some of it if it is nearly the best */
     float confidence;
     float signs[SIGN_COUNT]; /* of the first, and of the best of a part */
 } Candidate;
@@ -107,15 +114,19 @@ struct Searcher {
     const Kernels *kernels;
     Analyzer *analyzer;
     Index index;
+    EncoderSearch *encoder; /* NULL if the artifact has none */
 
-    uint32_t view, search;                      /* serial numbers */
+    uint32_t view; /* a serial number */
     const char *const *paths, *const *metadata; /* borrowed, for the length of a public call */
     bool view_is_plain;                         /* it has no pin, exclusion or filter */
     Buffer pins; /* uint32_t */
 
+    Mark *marks; /* in the order in which they were made, so that few pages are touched */
+    uint32_t mark_count;
+
     /* By skill. */
     Verdict *verdicts;
-    Mark *marks;
+    uint32_t *mark_places; /* each holds only if the mark there is its skill's */
     int32_t *seeds; /* from the text's words and the host */
     int32_t *dots;
     int32_t *scores; /* with all that is added to the seeds */
@@ -124,7 +135,7 @@ struct Searcher {
     Candidate candidates[CANDIDATES];
     uint8_t impacts[QUERY_TERMS][CANDIDATES]; /* of the query's best terms */
     uint32_t candidate_count, first;
-    bool has_meaning; /* the encoder took part */
+    float meaning_weight; /* of a cosine of the encoder's; 0 if that took no part */
 
     uint32_t skipped; /* SKILLRT_STAGE_* */
     int32_t unit;     /* the best seed's score */
@@ -132,6 +143,7 @@ struct Searcher {
     uint32_t leader_count;
 
     Scored *shortlist;      /* for select_best */
+    uint32_t picked_count;
     Scored *picked, *queue; /* for closing; the queue has room for each skill twice */
     Buffer hits, why;
     Query *query; /* NULL until the first search, as are the analyser and the index */
@@ -142,10 +154,10 @@ static inline bool searcher_runs(const Searcher *searcher, uint32_t stage) {
 }
 
 static inline Mark *searcher_mark(Searcher *searcher, uint32_t skill) {
-    Mark *mark = &searcher->marks[skill];
-    if (mark->search != searcher->search)
-        *mark = (Mark){.search = searcher->search};
-    return mark;
+    uint32_t *place = &searcher->mark_places[skill];
+    if (*place >= searcher->mark_count || searcher->marks[*place].skill != skill)
+        searcher->marks[*place = searcher->mark_count++] = (Mark){.skill = skill};
+    return &searcher->marks[*place];
 }
 
 /* view.c */

@@ -25,16 +25,38 @@ static void add_postings(Searcher *searcher, const IndexTerm *term, int32_t weig
     }
 }
 
+/* The more the words have found, the less the encoder counts: it wins on plain speech, and loses
+ * where the task has the library's own terms. */
+static void add_meanings(Searcher *searcher, float per_weight) {
+    Scored best = {0};
+    select_best(searcher, searcher->seeds, &best, 1);
+    searcher->meaning_weight = MEANING_WEIGHT / (1 + (float)best.score / per_weight);
+    for (uint32_t i = 0; i < searcher->index.skill_count; i++) {
+        float closeness = encoder_centroid(searcher->encoder, i) - MEANING_FLOOR;
+        searcher->seeds[i] += (int32_t)(MAX(closeness, 0) * searcher->meaning_weight * per_weight);
+    }
+}
+
 /* Returns the best score, or 0. */
 static int32_t seed_from_text(Searcher *searcher) {
     const Query *query = searcher->query;
+    bool has_words = searcher_runs(searcher, SKILLRT_STAGE_LEXICAL) && query->best_count;
+    searcher->meaning_weight = 0;
+    bool has_meaning = searcher->encoder && query->word_count &&
+                            searcher_runs(searcher, SKILLRT_STAGE_ENCODER) &&
+                            encoder_search_run(searcher->encoder, buffer_slice(&query->text));
+    if (!has_words && !has_meaning)
+        return 0;
     /* However slight the words, there must be room for the rest of a candidate's evidence. */
-    float total = query->weight + (index_is_format1(&searcher->index) ? 0 : NAME_COVER_WEIGHT);
-    for (uint32_t i = 0; i < query->best_count; i++) {
+    float total = query->weight + (index_is_format1(&searcher->index) ? 0 : NAME_COVER_WEIGHT) +
+                  (has_meaning ? MEANING_WEIGHT : 0);
+    for (uint32_t i = 0; has_words && i < query->best_count; i++) {
         const QueryTerm *term = &query->terms[query->best[i]];
         int32_t weight = (int32_t)(term->weight / total * TOTAL_WEIGHT);
         add_postings(searcher, &term->found, MAX(weight, 1));
     }
+    if (has_meaning)
+        add_meanings(searcher, TOTAL_WEIGHT / total * IMPACT_UNIT);
     weigh_candidates(searcher, TOTAL_WEIGHT / total * IMPACT_UNIT);
     int32_t best = 0;
     for (uint32_t c = 0; c < searcher->candidate_count; c++)
@@ -92,9 +114,7 @@ static void choose_leaders(Searcher *searcher, Scored *candidates, uint32_t coun
 void seed_scores(Searcher *searcher, const skillrt_query *query) {
     memset(searcher->seeds, 0, searcher->index.padded_count * sizeof *searcher->seeds);
     searcher->candidate_count = 0;
-    int32_t best = 0;
-    if (searcher_runs(searcher, SKILLRT_STAGE_LEXICAL) && searcher->query->best_count)
-        best = seed_from_text(searcher);
+    int32_t best = seed_from_text(searcher);
     Scored leaders[CANDIDATES];
     uint32_t count = 0;
     for (uint32_t c = 0; c < searcher->candidate_count; c++) {

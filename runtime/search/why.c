@@ -6,6 +6,7 @@
 enum {
     SHOWN_TERMS = 6,
     SHOWN_STEPS = 4,
+    SHOWN_COPIES = 3,
 };
 
 #define NOTABLE_RISE 0.25F
@@ -99,6 +100,37 @@ static void tell_route(Searcher *searcher, Route route) {
     }
 }
 
+static float word_evidence(const Candidate *candidate) {
+    return candidate->evidence - candidate->meaning;
+}
+
+/* The encoder decided if the words alone would have put the skill behind one that it is ahead of. */
+static void tell_encoder(Searcher *searcher, uint32_t skill) {
+    const Candidate *all = searcher->candidates, *end = all + searcher->candidate_count;
+    const Candidate *own = all;
+    while (own < end && own->skill != skill)
+        own++;
+    bool has_decided = searcher->why.size == 0 && searcher->seeds[skill] > 0;
+    for (const Candidate *other = all; own < end && other < end; other++)
+        has_decided |= other->evidence < own->evidence && word_evidence(other) > word_evidence(own);
+    if (has_decided)
+        begin_reason(&searcher->why, "the encoder finds it close in meaning");
+}
+
+static void tell_copies(Searcher *searcher, uint32_t skill) {
+    uint32_t family = skill_original(searcher->cursor, skill), count = 0;
+    for (uint32_t i = 0; searcher_mark(searcher, family)->family > 1 && i < searcher->picked_count; i++) {
+        uint32_t other = searcher->picked[i].skill;
+        if (other == skill || skill_original(searcher->cursor, other) != family || count++ > SHOWN_COPIES)
+            continue;
+        if (count == 1)
+            begin_reason(&searcher->why, "the same as ");
+        buffer_add_string(&searcher->why, count == 1 ? "" : count > SHOWN_COPIES ? " and more" : ", ");
+        if (count <= SHOWN_COPIES)
+            add_skill(searcher, other);
+    }
+}
+
 static void explain(Searcher *searcher, uint32_t skill) {
     Buffer *out = &searcher->why;
     Mark mark = *searcher_mark(searcher, skill);
@@ -112,6 +144,8 @@ static void explain(Searcher *searcher, uint32_t skill) {
         tell_relation(searcher, "replaces ", mark.predecessor);
     if (searcher_runs(searcher, SKILLRT_STAGE_LEXICAL))
         tell_terms(searcher, skill);
+    if (searcher->meaning_weight > 0)
+        tell_encoder(searcher, skill);
     if (searcher_runs(searcher, SKILLRT_STAGE_SPREAD) && !(mark.flags & MARK_REQUIRED)) {
         Route route = best_route(searcher, skill);
         if (route.entry && (out->size == 0 || route.rise > NOTABLE_RISE))
@@ -119,6 +153,7 @@ static void explain(Searcher *searcher, uint32_t skill) {
     }
     if (out->size == 0 && searcher->scores[skill] > 0)
         begin_reason(out, "close in meaning to the query and its best matches");
+    tell_copies(searcher, skill);
 }
 
 void search_note_required(Searcher *searcher, uint32_t skill, uint32_t required_by) {

@@ -25,21 +25,15 @@ HEADER = ROOT / "runtime/search/confidence_weights.h"
 BUILD = "--no-git --skip-invalid --severity dependency-cycle=warning --severity unknown-target=warning"
 
 # The signs that each question is judged by: from words alone, and with an encoder.
+FIT = "ONE EVIDENCE CLAIMED TASK_COVER JARGON_COVER JARGON_MISSED DESCRIPTION_SIZE LIBRARY_SIZE"
+NEED = "ONE PART OPEN MARGIN NAME_COVER"
 MODELS = {
-    "WORDS": {
-        "FIT": "ONE EVIDENCE INCIDENTAL CLAIM_COVER TASK_COVER JARGON MARGIN",
-        "LEAD": "ONE CLAIMED MARGIN",
-        "NEED": "ONE PART OPEN MARGIN NAME_COVER CLAIM_COVER INCIDENTAL",
-    },
-    "ENCODER": {
-        "FIT": "ONE EVIDENCE INCIDENTAL CLAIM_COVER TASK_COVER JARGON MARGIN",
-        "LEAD": "ONE CLAIMED MARGIN",
-        "NEED": "ONE PART OPEN MARGIN NAME_COVER CLAIM_COVER INCIDENTAL",
-    },
+    "WORDS": {"FIT": FIT + " MARGIN", "LEAD": "ONE CLAIMED MARGIN", "NEED": NEED},
+    "ENCODER": {"FIT": FIT + " WORDS", "LEAD": "ONE EVIDENCE MARGIN", "NEED": NEED},
 }
 
 # How much the tasks that need no skill weigh, beside a library's others. More makes it quieter.
-SILENCE_WEIGHT = {"WORDS": 0.5, "ENCODER": 0.3}
+SILENCE_WEIGHT = {"WORDS": 0.6, "ENCODER": 1.2}
 SMALL_TALK_WEIGHT, SMALL_LIBRARY_WEIGHT = 0.08, 0.04
 SMALL_LIBRARIES, SMALL_SIZE = 4, 5
 PAIRS, PAIR_WEIGHT = 100, 0.2
@@ -195,13 +189,13 @@ def report(mode: str, trials: list[Trial]) -> None:
     libraries = sorted({t.library for t in trials})
     without = {n: fit_all(mode, [t for t in trials if t.library != n]) for n in libraries}
     judged = [(t, confidence(without[t.library], t)) for t in trials]
-    print(f"{mode:12} answered    top 5   silent  and how many first hits are right, given about")
+    print(f"{mode:12} answered    top 8   silent  and how many first hits are right, given about")
     print(" " * 39 + "".join(f"{low / 10 + 0.1:9.1f}" for low in range(0, 10, 2)))
     for group in [*libraries, "five skills", "two needs", "small talk", "all"]:
         rows = [(t, c) for t, c in judged if group in (t.group, "all")]
         cells = [
             [c >= LINE for t, c in rows if t.gold],
-            [c >= LINE and bool(t.main & set(t.hits[:5])) for t, c in rows if t.gold],
+            [c >= LINE and bool(t.main & set(t.hits[:8])) for t, c in rows if t.gold],
             [c < LINE for t, c in rows if not t.gold],
         ]
         for band in range(5):

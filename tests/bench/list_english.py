@@ -19,8 +19,12 @@ COMMON_SLOTS, FILTER_WORDS, LEVELS = 4096, 3072, 15
 RARE = 8.1  # the surprise, in nats, from which all words count alike
 FIRST_WORD = 1996  # of the vocabulary: single characters come before it
 
-# The vocabulary comes from books and an encyclopaedia, where nobody says these.
-CHATTER = "thanks ok okay alright hello hi hey yeah yep sorry don doesn didn isn ll ve re s t m d"
+# The vocabulary comes from books and an encyclopaedia, but these are the commonest in a request.
+CHATTER = """
+    thanks ok okay alright hello hi hey yeah yep sorry don doesn didn isn ll ve re s t m d
+    help assist assistance need like tell show give provide find get know look try suggest
+    information specific interested additionally finally currently
+"""
 
 HEAD = f"""\
 /*

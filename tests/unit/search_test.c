@@ -91,6 +91,8 @@ static Opened open_random_tree(Sandbox *sandbox, Random *random) {
                                  random_name(arena, random, SKILLS / 2, SKILLS / 4));
         else if (i >= SKILLS * 3 / 4 && i % 2)
             extra = arena_format(arena, "metadata:\n  conflicts: s%02u\n", i - 1);
+        else
+            extra = arena_format(arena, "when_to_use: Not for %s\nmetadata:\n  example-prompts: %s\n", random_words(arena, random, 3), random_words(arena, random, 5));
         write_skill(sandbox, arena_format(arena, "s%02u", i), extra,
                     random_words(arena, random, 40));
     }
@@ -103,7 +105,7 @@ static skillrt_query random_query(Arena *arena, Random *random) {
         lists[i] = random_below(random, 3) ? NULL : random_name(arena, random, 0, SKILLS);
     lists[4] = random_below(random, 4) ? NULL : "s[0267]*";
     return (skillrt_query){sizeof(skillrt_query),
-                           .text = random_words(arena, random, random_below(random, 12)),
+                           .text = arena_format(arena, "%s and %s%s", random_words(arena, random, random_below(random, 8)), random_words(arena, random, random_below(random, 4)), random_below(random, 8) ? "" : "helsp"),
                            .limit = 1 + random_below(random, SKILLS + 5),
                            .pin = lists,
                            .exclude = lists + 2,
@@ -120,6 +122,7 @@ static void check_hits(skillrt_context *context, const skillrt_query *query, Ran
         assert_true(hit.skill < SKILLS * 3 / 4 || !seen[hit.skill ^ 1]);
         assert_true(hit.required_by == NONE || seen[hit.required_by]);
         assert_true(hit.score >= 0 && hit.score <= (i ? ranking.hits[i - 1].score : 1));
+        assert_true(hit.confidence >= 0 && hit.confidence <= 1);
         assert_int_equal(search_visibility(context->searcher, hit.skill), SKILLRT_SHOWN);
         assert_int_equal(skillrt_why(context, hit.skill, &why), SKILLRT_OK);
         assert_true(*why);
@@ -153,7 +156,7 @@ static void a_ruined_index_only_changes_the_ranking(void **state) {
     Random random = {2};
     Opened opened = open_random_tree(sandbox, &random);
     for (unsigned round = 0; round < 900; round++) {
-        Section section = SECTION_TERM_BUCKETS + round % (SECTION_MODEL - SECTION_TERM_BUCKETS);
+        Section section = SECTION_TERM_BUCKETS + round % (SECTION_SPELLINGS + 1 - SECTION_TERM_BUCKETS);
         SectionView view = opened.library->sections[section];
         uint8_t *bytes = (uint8_t *)view.data; /* a private copy */
         void *sound = arena_copy(&sandbox->arena, bytes, view.size);
