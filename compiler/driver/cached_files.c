@@ -5,11 +5,6 @@ _Static_assert(sizeof(Heading) == 32 && sizeof(Mark) == 40 && sizeof(Atom) == 12
                    sizeof(Declaration) == 24 && sizeof(AtomEdge) == 40,
                "a new field that points at something needs a line in cache_file");
 
-/* Where a file's text and atoms lay when it was saved. */
-typedef struct {
-    uintptr_t text, atoms;
-} Bases;
-
 void cache_depend_on_files(CacheEntry *entry, const Skill *skill) {
     cache_depend(entry, skill->name);
     cache_depend(entry, skill->folder);
@@ -22,8 +17,8 @@ void cache_depend_on_files(CacheEntry *entry, const Skill *skill) {
 }
 
 /* A part of the file's text takes no room. */
-static void cache_text(CacheEntry *entry, const File *file, Bases was, Slice *text) {
-    uintptr_t offset = (uintptr_t)text->data - was.text;
+static void cache_text(CacheEntry *entry, const File *file, uintptr_t was, Slice *text) {
+    uintptr_t offset = (uintptr_t)text->data - was;
     if (text->data && offset <= file->text.size)
         text->data = file->text.data + offset;
     else if (text->data)
@@ -36,12 +31,29 @@ static void cache_string(CacheEntry *entry, const char **string) {
     *string = text.data;
 }
 
-static Atom *atom_now(const File *file, Bases was, const Atom *atom) {
-    return &file->atoms.items[((uintptr_t)atom - was.atoms) / sizeof *atom];
+/* As the numbers of its file, in the skill, and of itself, in that file. */
+static void cache_atom(CacheEntry *entry, const Skill *skill, Atom **atom) {
+    uint32_t place[2] = {0};
+    if (!entry->is_hit) {
+        while (skill->files.items[place[0]] != (*atom)->file)
+            place[0]++;
+        place[1] = (uint32_t)(*atom - (*atom)->file->atoms.items);
+    }
+    CACHE_VALUE(entry, place);
+    *atom = &skill->files.items[place[0]]->atoms.items[place[1]];
 }
 
-void cache_file(CacheEntry *entry, Arena *arena, File *file) {
-    Bases was = {(uintptr_t)file->text.data, (uintptr_t)file->atoms.items};
+void cache_atom_edges(CacheEntry *entry, File *file) {
+    CACHE_ARRAY(entry, file->atom_edges);
+    FOR_EACH (AtomEdge, edge, file->atom_edges) {
+        cache_atom(entry, file->skill, &edge->from);
+        cache_atom(entry, file->skill, &edge->to);
+        cache_string(entry, &edge->reason);
+    }
+}
+
+void cache_file(CacheEntry *entry, File *file) {
+    uintptr_t was = (uintptr_t)file->text.data; /* where the text lay when this was saved */
     CACHE_VALUE(entry, was);
     CACHE_VALUE(entry, file->sha256);
     CACHE_ARRAY(entry, file->markdown.blocks);
@@ -49,7 +61,6 @@ void cache_file(CacheEntry *entry, Arena *arena, File *file) {
     CACHE_ARRAY(entry, file->markdown.marks);
     CACHE_ARRAY(entry, file->atoms);
     CACHE_ARRAY(entry, file->declarations);
-    CACHE_ARRAY(entry, file->atom_edges);
     FOR_EACH (Heading, heading, file->markdown.headings)
         cache_text(entry, file, was, &heading->title);
     FOR_EACH (Mark, mark, file->markdown.marks)
@@ -63,11 +74,4 @@ void cache_file(CacheEntry *entry, Arena *arena, File *file) {
     }
     FOR_EACH (Declaration, declaration, file->declarations)
         declaration->target.file = file;
-    FOR_EACH (AtomEdge, edge, file->atom_edges) {
-        edge->from = atom_now(file, was, edge->from);
-        edge->to = atom_now(file, was, edge->to);
-        cache_string(entry, &edge->reason);
-    }
-    if (entry->is_hit) /* references add to these */
-        KEEP(arena, file->atom_edges);
 }

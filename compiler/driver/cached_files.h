@@ -7,6 +7,9 @@
 
 /* Both take a skill whose files are read and decoded. */
 void cache_depend_on_files(CacheEntry *entry, const Skill *skill);
-void cache_file(CacheEntry *entry, Arena *arena, File *file);
+void cache_file(CacheEntry *entry, File *file);
+
+/* Takes a skill that is compiled, with the files that it has adopted. */
+void cache_atom_edges(CacheEntry *entry, File *file);
 
 #endif

@@ -1,6 +1,7 @@
 #include "compiler/driver/units.h"
 
 #include "compiler/driver/cached_files.h"
+#include "compiler/model/unit_key.h"
 #include "compiler/passes/check/check.h"
 #include "compiler/passes/lower/lower.h"
 #include "compiler/passes/parse/parse.h"
@@ -23,7 +24,6 @@ static void compile_body(const Options *options, Worker *worker, File *file) {
     if (options->overrides.only_reports)
         return;
     mark_counterexamples(file);
-    link_outline(worker, file);
     project_atoms(file);
     sha256_of(file->bytes, file->sha256);
 }
@@ -40,7 +40,7 @@ static void compile_or_load_bodies(const Run *run, Worker *worker, Skill *skill)
     if (!run->cache || worker->diagnostics != before)
         return;
     FOR_EACH (File *, file, skill->files)
-        cache_file(&entry, &worker->arena, *file);
+        cache_file(&entry, *file);
     cache_finish(&entry);
 }
 
@@ -50,6 +50,21 @@ void compile_unit(const Run *run, const Config *config, Worker *worker, Skill *s
         parse_head(worker, *file);
     compile_or_load_bodies(run, worker, skill);
     check_unit(config, worker, skill, before);
+}
+
+/* These may lead into adopted files, so they come last. Only an artifact needs them. */
+static void find_or_load_atom_edges(const Compiling *compiling, Worker *worker, Skill *skill) {
+    CacheEntry entry = cache_entry(compiling->run->cache, "atom edges");
+    cache_depend_on_skill(&entry, skill);
+    if (!cache_find(&entry, &worker->arena, &worker->scratch))
+        FOR_EACH (File *, file, skill->files) {
+            link_outline(worker, *file);
+            resolve_references(compiling->grammar, worker, *file);
+            arena_reset(&worker->scratch);
+        }
+    for (uint32_t i = 0; entry.cache && i < skill->files.count; i++)
+        cache_atom_edges(&entry, skill->files.items[i]);
+    cache_finish(&entry);
 }
 
 static void read_and_compile(Worker *worker, void *context, size_t index) {
@@ -70,10 +85,8 @@ static void read_and_compile(Worker *worker, void *context, size_t index) {
     }
     if (skill->files.count > own)
         skill_sort_files(skill);
-    for (uint32_t i = 0; compiling->grammar && i < skill->files.count; i++) {
-        arena_reset(&worker->scratch);
-        resolve_references(compiling->grammar, worker, skill->files.items[i]);
-    }
+    if (compiling->grammar)
+        find_or_load_atom_edges(compiling, worker, skill);
 }
 
 void compile_units(Run *run, Library *library) {
