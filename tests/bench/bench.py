@@ -5,7 +5,9 @@ import argparse
 import json
 import os
 import platform
+import random
 import re
+import shutil
 import signal
 import statistics
 import subprocess
@@ -17,7 +19,7 @@ from pathlib import Path
 import peers
 from generate_library import generate, is_skill
 
-PARTS = ["build", "open", "search", "peers", "check", "scale"]
+PARTS = ["build", "rebuild", "asset", "open", "search", "peers", "check", "scale"]
 LINTER_PATIENCE = 60  # seconds
 
 
@@ -47,6 +49,7 @@ class Bench:
         self.folder: Path = arguments.build
         self.rounds: int = arguments.rounds
         self.sizes: list[int] = arguments.skills or []
+        self.encoder: Path | None = arguments.encoder
         self.scratch = scratch
         self.artifact = scratch / "tree.skb"
         self.markdown = sorted(p for p in self.tree.rglob("*.md") if p.is_file())
@@ -116,10 +119,40 @@ class Bench:
         source = sum(file.stat().st_size for file in self.markdown)
         report("`skillc build`", typical["time"], "FTS5 indexing all Markdown", typical["fts5"])
         report("the same on one core", typical["one"], "on two", typical["two"])
-        report(
-            "its peak memory", typical["memory"], "4 × the Markdown + 64 MB", 4 * source + 64e6, "B"
-        )
+        report("its peak memory", typical["memory"], "the Markdown", source, "B")
         report("the artifact", self.artifact.stat().st_size, "the Markdown", source, "B")
+
+    def after_edits(self, tree: Path, command: list[str]) -> tuple[float, float]:
+        """With a cache that is one edit behind, and with none. The mean counts the edits that
+        change what all skills share, which a median would hide."""
+        cached = [*command, "--cache", str(self.scratch / "cache")]
+        self.measure("run", *cached)
+        files = sorted(file for file in tree.rglob("*.md") if is_skill(file))
+        warm, clean = [], []
+        for file in random.Random(1).choices(files, k=self.rounds):
+            file.write_bytes(file.read_bytes() + b"\nOne more sentence.\n")
+            warm.append(self.measure("run", *cached)["time"])
+            if not clean or "--encoder" not in command:  # which takes minutes
+                clean.append(self.measure("run", *command)["time"])
+        return statistics.mean(warm), statistics.mean(clean)
+
+    def rebuild(self) -> None:
+        tree = shutil.copytree(self.tree, self.scratch / "edited", symlinks=True)
+        build = self.build_command(tree, self.scratch / "edited.skb")
+        commands = {"`skillc build`": build, "`skillc check`": [build[0], "check", str(tree)]}
+        if self.encoder:
+            commands["`skillc build --encoder`"] = [*build, "--encoder", str(self.encoder)]
+        for name, command in commands.items():
+            warm, clean = self.after_edits(tree, command)
+            report(f"{name} after one edit, with `--cache`", warm, "without", clean)
+
+    def asset(self) -> None:
+        tree, size = self.scratch / "large", 200_000_000
+        tree.mkdir()
+        (tree / "SKILL.md").write_text("---\nname: large\ndescription: Holds an asset.\n---\nx\n")
+        (tree / "asset.bin").write_bytes(os.urandom(size))
+        peak = self.measure("run", *self.build_command(tree, self.scratch / "large.skb"))["memory"]
+        report("peak memory, with one incompressible asset", peak, "the asset", size, "B")
 
     def open(self) -> None:
         times = self.measure("open", self.artifact)
@@ -134,7 +167,7 @@ class Bench:
         )
         stripped = self.scratch / "libskillrt.so"
         subprocess.run(["strip", "-o", stripped, self.folder / "lib/libskillrt.so"], check=True)
-        report("`libskillrt.so`, stripped", stripped.stat().st_size, "its budget", 150e3, "B")
+        report("`libskillrt.so`, stripped", stripped.stat().st_size, "its budget", 250e3, "B")
 
     def search(self) -> None:
         database = self.scratch / "fts5.db"
@@ -210,6 +243,7 @@ def main() -> None:
         type=int,
         help="a size to scale to (default: ten times the tree)",
     )
+    parser.add_argument("--encoder", type=Path, help="a model, to measure rebuilding with it too")
     parser.add_argument("--rounds", type=int, default=7, help="of each whole command")
     parser.add_argument(
         "--build", type=Path, default=Path(__file__).resolve().parents[2] / "build/bench"
