@@ -77,6 +77,10 @@ void index_names(Arena *arena, Library *library) {
         Slice path = slice_of(skill->path);
         for (path = lowered(path, arena_string(arena, path)); path.size; slice_take(&path, '/'))
             add_key(arena, names, path, skill);
+        if (skill->mount) { /* @acme/pdf, however deep it lies in its source */
+            char *id = path_join(arena, slice_of(skill->mount->folder), skill->name);
+            add_key(arena, names, lowered(slice_of(id), id), skill);
+        }
         PUSH(arena, names->forward, skill->name);
         PUSH(arena, names->backward, skill->name);
     }
