@@ -43,6 +43,7 @@ static void close_reader(Reader reader) {
 static void stores_the_passages_that_say_when(void **state) {
     static const char *const passages[] = {
         "table locks. Finds who holds a lock. Ends the blocking session.",
+        "table locks",
         "Finds who holds a lock.",
         "Ends the blocking session.",
         "The first paragraph has a link.",

@@ -17,6 +17,7 @@
 
 /* How much each counts in the skill's centroid. */
 #define SUMMARY_WEIGHT 4
+#define NAME_WEIGHT 3
 #define USE_WEIGHT 2
 #define PARAGRAPH_WEIGHT 1
 
@@ -48,14 +49,16 @@ static void add_texts(Arena *arena, PassageList *list, Texts texts, size_t min_s
         add_passage(arena, list, buffer_slice(&short_ones), USE_WEIGHT);
 }
 
-static Slice make_summary(Arena *arena, Slice name, Texts purposes) {
+/* The name alone gives the subject, which finds a skill that serves only part of a task. */
+static void add_summary_and_name(Arena *arena, PassageList *list, Slice name, Texts purposes) {
     Buffer summary = arena_buffer(arena);
     for (size_t i = 0; i < name.size; i++)
         buffer_add_byte(&summary, is_one_of(name.data[i], "-_") ? ' ' : name.data[i]);
     buffer_add_byte(&summary, '.');
     FOR_EACH (Slice, sentence, purposes)
         buffer_format(&summary, " %.*s", SLICE_ARGS(*sentence));
-    return buffer_slice(&summary);
+    add_passage(arena, list, buffer_slice(&summary), SUMMARY_WEIGHT);
+    add_passage(arena, list, (Slice){summary.data, name.size}, NAME_WEIGHT);
 }
 
 /* Whether one of the phrases starts a word of the title. */
@@ -121,8 +124,7 @@ static void add_body(Arena *arena, PassageList *list, const Skill *skill) {
 Passages choose_passages(Arena *arena, const Skill *skill) {
     Passages passages = {0};
     Routing routing = skill_routing(arena, skill);
-    add_passage(arena, &passages.wanted, make_summary(arena, skill->name, routing.purposes),
-                SUMMARY_WEIGHT);
+    add_summary_and_name(arena, &passages.wanted, skill->name, routing.purposes);
     add_texts(arena, &passages.wanted, routing.purposes, MIN_SIZE);
     add_texts(arena, &passages.wanted, routing.triggers, MIN_SIZE);
     add_texts(arena, &passages.wanted, routing.examples, 0);
