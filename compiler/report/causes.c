@@ -6,6 +6,8 @@
 #define MIN_GROUP 3
 #define MIN_GROUP_ACROSS_SKILLS 5
 
+#define MAX_NOTES 5000
+
 /* An error fails its own skill, and so stays with it. */
 static Slice key_of(Arena *arena, const Diagnostic *diagnostic) {
     Cause cause = diagnostic->cause;
@@ -30,7 +32,8 @@ static const Diagnostic *joined(Arena *arena, Findings group) {
         const Diagnostic *each = group.items[i];
         whole->skill = each->skill == whole->skill ? whole->skill : NULL;
         whole->fix.type = each->fix.type == FIX_NONE ? FIX_NONE : whole->fix.type;
-        PUSH(arena, whole->notes, (Note){each->place, each->message, each->path});
+        if (i < MAX_NOTES)
+            PUSH(arena, whole->notes, (Note){each->place, each->message, each->path});
     }
     return whole;
 }

@@ -9,7 +9,7 @@
 
 /* Of one finding, where a person reads them. */
 #define MAX_SHOWN_NOTES 6
-#define MORE_NOTES "there are more; `--format json` has them all"
+#define MORE_NOTES "there are more; `--format json` lists them"
 
 static inline uint32_t shown_notes(const Diagnostic *diagnostic) {
     return MIN(diagnostic->notes.count, MAX_SHOWN_NOTES);

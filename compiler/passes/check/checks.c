@@ -3,6 +3,8 @@
 #include "compiler/support/path.h"
 #include "formats/text/utf8.h"
 
+#define MAX_BEFORE 200 /* bytes */
+
 Place node_place(const Skill *skill, const YamlNode *node) {
     const File *file = skill_entry_file(skill);
     Slice written = slice_range(file->text, node->start, node->end);
@@ -17,6 +19,11 @@ Place field_place(const Skill *skill, const char *key) {
 Place line_place_at(const File *file, uint32_t offset) {
     Slice rest = slice_from(file->text, line_start(file->text, offset));
     return place_of(file, slice_take(&rest, '\n'));
+}
+
+Slice line_before(const File *file, size_t offset) {
+    Slice before = slice_range(file->text, offset - MIN(offset, MAX_BEFORE), offset);
+    return slice_from(before, line_start(before, before.size));
 }
 
 /* Code holds no other mark, so it can only be the last that has begun. */

@@ -69,6 +69,9 @@ typedef struct {
 #undef ANY_LINKED
 #undef LIBRARY
 
+/* Where a file's first faulty code block begins, past which a sample may be read as prose. */
+uint32_t sound_fences_end(const File *file);
+
 /* Also for a plugin's scripts, which no skill holds. */
 void report_not_executable(Worker *worker, Place place, const File *script);
 void check_script_endings_of(Worker *worker, const File *file);
@@ -90,6 +93,9 @@ Place field_place(const Skill *skill, const char *key);
 
 /* Without its newline. */
 Place line_place_at(const File *file, uint32_t offset);
+
+/* What stands before an offset on its line; of a long line, only the last few words. */
+Slice line_before(const File *file, size_t offset);
 
 /* The code span or code block that holds an offset, or NULL. */
 const Mark *code_at(const File *file, uint32_t offset);

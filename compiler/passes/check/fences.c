@@ -31,46 +31,72 @@ static Slice find_inner_opening(Slice lines, Slice fence, size_t indent) {
     return SLICE("");
 }
 
-static bool report_inner_opening(Inspection *in, Place opening, const Mark *block, Slice inner) {
-    Diagnostic *diagnostic = report(
-        in->worker, CODE_UNCLOSED_FENCE, opening,
-        "this code block is still open where the next one begins, so it ends in the wrong place");
-    add_note(in->worker, diagnostic, place_of(opening.file, inner),
-             "this is read as a line of the first block");
-    add_help(in->worker, diagnostic, "%s",
-             slice_is_any(block->value, "markdown md")
-                 ? "to show fences inside a block, give the outer one four backticks at both ends"
-                 : "close the first block; or, to nest them, give it four backticks at both ends");
-    return true;
-}
+typedef struct {
+    Slice opening; /* the line of the block's fence; empty if there is no fault */
+    Slice inner;   /* the next block's, if the block holds it */
+} Fault;
 
-static bool check_block(Inspection *in, const File *file, const Mark *block) {
+/* A lone fence on the last line swallows nothing, but may show that an earlier block has. */
+static Fault fault_of(const File *file, const Mark *block, bool follows_swallowed_heading) {
     Slice lines = slice_range(file->text, block->start, block->end),
           first = slice_take(&lines, '\n');
     Slice bare = markdown_strip_containers(first), fence = slice_range(bare, 0, fence_length(bare));
-    bool is_indented_code = !block->value.size && bare.data - first.data > MAX_FENCE_INDENT;
-    if (!fence.size || is_indented_code || !slice_trim(lines).size)
-        return false;
-    Slice inner = find_inner_opening(lines, fence, (size_t)(bare.data - first.data));
-    if (inner.size)
-        return report_inner_opening(in, place_of(file, bare), block, inner);
+    size_t indent = (size_t)(bare.data - first.data);
     lines = slice_trim_end(lines);
+    if (!fence.size || (!block->value.size && indent > MAX_FENCE_INDENT) ||
+        (!lines.size && !follows_swallowed_heading))
+        return (Fault){0};
+    Slice inner = find_inner_opening(lines, fence, indent);
     Slice last = unquoted(slice_from(lines, line_start(lines, lines.size)));
-    if ((slice_starts_with(last, fence) && fence_length(last) == last.size) ||
-        slice_trim(slice_from(file->text, block->end)).size)
-        return false;
-    add_help(in->worker,
-             report(in->worker, CODE_UNCLOSED_FENCE, place_of(file, bare),
-                    "this code fence is never closed, so the rest of the file is read as code"),
-             "add a line '%.*s' where the code ends, or remove this one if it is stray",
-             SLICE_ARGS(fence));
-    return true;
+    bool is_closed = (slice_starts_with(last, fence) && fence_length(last) == last.size) ||
+                     slice_trim(slice_from(file->text, block->end)).size;
+    return inner.size || !is_closed ? (Fault){bare, inner} : (Fault){0};
+}
+
+static Fault first_fault(const File *file) {
+    bool has_swallowed_heading = false;
+    FOR_EACH (const Mark, mark, file->markdown.marks) {
+        if (mark->type != MARK_CODE_BLOCK)
+            continue;
+        Fault fault = fault_of(file, mark, has_swallowed_heading);
+        if (fault.opening.size)
+            return fault;
+        has_swallowed_heading =
+            has_swallowed_heading ||
+            (!slice_is_any(mark->value, "markdown md") &&
+             slice_contains(slice_range(file->text, mark->start, mark->end), SLICE("## ")));
+    }
+    return (Fault){0};
+}
+
+uint32_t sound_fences_end(const File *file) {
+    Slice opening = first_fault(file).opening;
+    return opening.size ? place_of(file, opening).start : UINT32_MAX;
+}
+
+static void report_fault(Worker *worker, const File *file, Fault fault) {
+    Diagnostic *diagnostic =
+        report(worker, CODE_UNCLOSED_FENCE, place_of(file, fault.opening), "%s",
+               fault.inner.size
+                   ? "this code block is still open where the next one begins, so it ends in the "
+                     "wrong place"
+                   : "this code fence is never closed, so the rest of the file is read as code");
+    if (fault.inner.size) {
+        add_note(worker, diagnostic, place_of(file, fault.inner),
+                 "this is read as a line of the first block");
+        add_help(worker, diagnostic,
+                 "close the first block; or, to nest them, give it four backticks at both ends");
+    } else {
+        add_help(worker, diagnostic,
+                 "close it where the code ends; if it was meant to close a block, an earlier one "
+                 "lacks its fence");
+    }
 }
 
 void check_fences(Inspection *in) {
-    FOR_EACH (File *, file, in->skill->files)
-        if (file_is_instructions(*file))
-            FOR_EACH (const Mark, mark, (*file)->markdown.marks)
-                if (mark->type == MARK_CODE_BLOCK && check_block(in, *file, mark))
-                    break;
+    FOR_EACH (File *, file, in->skill->files) {
+        Fault fault = file_is_instructions(*file) ? first_fault(*file) : (Fault){0};
+        if (fault.opening.size)
+            report_fault(in->worker, *file, fault);
+    }
 }

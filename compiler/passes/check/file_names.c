@@ -54,6 +54,8 @@ static void check_folder(Checker *checker, const Entry *folder) {
     Map seen = map_for(scratch, folder->children.count);
     for (uint32_t i = 0; i < folder->children.count; i++) {
         const Entry *child = folder->children.items[i];
+        if (child->is_leftover)
+            continue;
         const char *why = why_unportable(child->name);
         uint32_t *twin = map_at(scratch, &seen, folded(scratch, child->name));
         if (*twin != NONE &&
@@ -69,6 +71,6 @@ static void check_folder(Checker *checker, const Entry *folder) {
 
 void check_file_names(Checker *checker) {
     FOR_EACH (Entry *const, entry, checker->library->tree.entries)
-        if ((*entry)->children.count)
+        if ((*entry)->children.count && !(*entry)->is_leftover)
             check_folder(checker, *entry);
 }

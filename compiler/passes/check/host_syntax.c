@@ -58,8 +58,7 @@ static bool belongs_to_code(const File *file, const Mark *code, Slice before) {
 
 static void check_dollar(Inspection *in, size_t at, size_t end) {
     const File *file = in->entry;
-    Slice before = slice_range(file->text, at - MIN(at, NEARBY), at);
-    before = slice_from(before, line_start(before, before.size));
+    Slice before = line_before(file, at);
     const Mark *code = code_at(file, (uint32_t)at);
     bool is_money = is_price(before, slice_range(file->text, at + 1, end),
                              slice_range(file->text, end, end + NEARBY));

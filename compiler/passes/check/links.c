@@ -6,7 +6,6 @@
 #include "runtime/host/spelling.h"
 
 #define MAX_SUGGESTION_SLOTS 1024
-#define MAX_LINE 200
 
 /* What prose about links writes for a destination. */
 #define STAND_INS "url link path href uri here todo tbd image address target file your"
@@ -125,8 +124,7 @@ static void check_inside(Inspection *in, Place place, const LinkTarget *target) 
 
 /* A line with a blank to fill in belongs to a document that the agent is to write elsewhere. */
 static bool is_in_template(const File *file, const Mark *mark) {
-    Slice before = slice_range(file->text, mark->start - MIN(mark->start, MAX_LINE), mark->start);
-    before = slice_from(before, line_start(before, before.size));
+    Slice before = line_before(file, mark->start);
     return slice_find_byte(before, '`') == before.size &&
            (slice_contains(before, SLICE("{{")) ||
             (slice_contains(before, SLICE("${")) && !slice_contains(before, SLICE("SKILL_DIR"))));
@@ -140,6 +138,15 @@ static bool is_not_meant_as_link(const File *file, const Mark *mark, Slice writt
         return false;
     return has_any_word(written, STAND_INS) || written.size < 3 ||
            (mark->start && ascii_is_alnum(file->text.data[mark->start - 1]));
+}
+
+/* A fence that closes early spills a sample's links into the text; the fence has the finding. */
+static bool is_in_spilled_sample(MissingPaths *told, const File *file, const Mark *mark,
+                                 Slice written) {
+    if (!told->fences_end)
+        told->fences_end = MAX(sound_fences_end(file), 1);
+    return mark->start > told->fences_end &&
+           !slice_is_any(slice_take(&written, '/'), CONVENTIONAL_FOLDERS " ..");
 }
 
 static void check_link(Inspection *in, MissingPaths *told, const File *file, const Mark *mark) {
@@ -163,6 +170,8 @@ static void check_link(Inspection *in, MissingPaths *told, const File *file, con
                      target.fragment);
     if (!target.entry && is_not_meant_as_link(file, mark, target.written))
         return;
+    if (!target.entry && is_in_spilled_sample(told, file, mark, target.written))
+        return;
     if (target.entry || !target.path)
         check_inside(in, missing.place, &target);
     else if (!report_wrong_case(in, &missing))
@@ -172,10 +181,12 @@ static void check_link(Inspection *in, MissingPaths *told, const File *file, con
 static void check_html(Inspection *in, MissingPaths *told, const File *file, Slice html) {
     if (slice_starts_caseless(slice_trim_start(html), SLICE("<pre")))
         return;
-    for (Mark link; take_html_link(file, &html, &link);)
-        if (path_extension(slice_range(link.value, 0, slice_find_byte(link.value, '#'))).size ||
-            slice_starts_with(link.value, SLICE("#"))) /* else it is a page of some site */
-            check_link(in, told, file, &link);
+    for (Mark link; take_html_link(file, &html, &link);) {
+        Slice path = slice_range(link.value, 0, slice_find_byte(link.value, '#')),
+              extension = path_extension(path);
+        if (!path.size || (extension.size && slice_find_byte(extension, '-') == extension.size))
+            check_link(in, told, file, &link); /* else it is a page of some site */
+    }
 }
 
 /* Links that share a definition have one place, and so one finding. */

@@ -14,6 +14,7 @@ typedef struct {
 /* What one file has been told so far. Starts zeroed. */
 typedef struct {
     Map by_path;
+    uint32_t fences_end; /* 0 until it is needed */
     ARRAY(Diagnostic *) list;
 } MissingPaths;
 

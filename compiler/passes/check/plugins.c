@@ -227,8 +227,7 @@ static void check_program(Checker *checker, Place place, Entry *entry) {
 /* A fence of JSON or the like shows what the reader is to write in a plugin of their own. */
 static bool is_example(const File *file, uint32_t at) {
     const Mark *code = code_at(file, at);
-    Slice before = slice_range(file->text, at - MIN(at, 200), at);
-    before = slice_from(before, line_start(before, before.size));
+    Slice before = line_before(file, at);
     return (code && code->type == MARK_CODE_BLOCK &&
             slice_is_any(code->value, "json jsonc yaml yml markdown md")) ||
            contains_any(before, "e.g. xample mkdir") ||
@@ -294,8 +293,8 @@ static void check_plugin_file(Checker *checker, const File *file) {
 
 void check_plugins(Checker *checker) {
     FOR_EACH (Entry *const, entry, checker->library->tree.entries) {
-        bool is_wanted =
-            (*entry)->type == ENTRY_FILE && (is_manifest(*entry) || is_plugin_part(*entry));
+        bool is_wanted = (*entry)->type == ENTRY_FILE && !(*entry)->is_leftover &&
+                         (is_manifest(*entry) || is_plugin_part(*entry));
         const File *file = is_wanted ? read_entry(checker, *entry) : NULL;
         if (file)
             check_plugin_file(checker, file);

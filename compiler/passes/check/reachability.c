@@ -10,6 +10,7 @@
 
 #define MAX_HOPS 2
 #define MAX_GUESSED_NAMESAKES 32
+#define MAX_BORROWED_PATH 300
 #define MAX_ODD_NAMES 64
 #define MAX_SCANNED_SCRIPT (1U << 20)
 
@@ -268,8 +269,7 @@ static void follow_other_file(Walk *walk, const File *file) {
     if (text.size && text.size < MAX_SCANNED_SCRIPT && slice_find_byte(text, '\0') == text.size) {
         follow_text(walk, text);
         follow_imports(walk, text);
-    } else if ((file_is_under(file, "scripts") || file_is_text_script(file)) &&
-               must_be_reached(walk, file)) {
+    } else if (must_be_reached(walk, file) && (!text.size || file_is_under(file, "scripts"))) {
         reach_loadable(walk, file);
     }
 }
@@ -400,7 +400,7 @@ static void note_borrowed_path(Inspection *in, const File *file, size_t slash) {
     size_t start = slash, end = slash;
     while (start > 0 && is_in_token(text.data[start - 1]) && text.data[start - 1] != '/')
         start--;
-    while (end < text.size && is_in_token(text.data[end]))
+    while (end < MIN(text.size, slash + MAX_BORROWED_PATH) && is_in_token(text.data[end]))
         end++;
     const Skill *owner =
         resolve_name(in->library, in->skill, slice_range(text, start, slash)).skill;

@@ -34,7 +34,7 @@ void check_text_symlinks(Checker *checker) {
         const Entry *entry = *each;
         if (entry->file)
             check_content(checker, entry->file->skill, entry, entry->file->bytes);
-        else if (entry->type == ENTRY_FILE && may_stand_for_skills(entry))
+        else if (entry->type == ENTRY_FILE && !entry->is_leftover && may_stand_for_skills(entry))
             check_content(checker, NULL, entry,
                           source_read(tree, checker->arena, entry, MAX_TARGET).bytes);
     }

@@ -11,6 +11,7 @@
 
 #define INTERPRETERS                                                                               \
     "python python3 bash sh zsh node ruby perl rscript pwsh uv run npx tsx deno bun source cat"
+#define MAX_COMMAND 1000
 #define MAX_CONTEXT 240 /* bytes on either side of a path */
 
 #define SENDING_WORDS                                                                              \
@@ -156,19 +157,27 @@ static bool exists_under(const Scan *scan, Slice folder, Slice written) {
     return path && tree_find(&scan->in->library->tree, slice_of(path));
 }
 
-/* A skill without scripts of its own, about a repository that the reader clones. */
+/* A skill without scripts of its own may be about a repository that has some. */
 static bool is_in_clone(const Scan *scan, Slice written) {
     const Inspection *in = scan->in;
     return slice_contains(written, SLICE("scripts/")) &&
            !exists_under(scan, slice_of(in->skill->path), SLICE("scripts")) &&
-           slice_contains(in->entry->text, SLICE("git clone "));
+           (!slice_is(path_name(path_folder(written)), "scripts") ||
+            slice_contains(in->entry->text, SLICE("git clone ")));
 }
 
-/* In a folder above, as a repository's own scripts are, or in a skill that the text names. */
+/* In a folder above, as a repository's own scripts are; in a subfolder; or in a skill named. */
 static bool exists_elsewhere(const Scan *scan, const Mark *mark, Slice written) {
     for (Slice folder = slice_of(scan->file->path); folder.size;)
         if (exists_under(scan, folder = path_folder(folder), written))
             return true;
+    Inspection *in = scan->in;
+    for (uint32_t i = first_file_named(in, path_name(written)); i != NONE; i = in->namesakes[i]) {
+        Slice path = slice_of(in->skill->files.items[i]->local_path);
+        if (slice_ends_with(path, written) && path.size > written.size &&
+            path.data[path.size - written.size - 1] == '/')
+            return true;
+    }
     Slice around = slice_range(scan->file->text, mark->start - MIN(mark->start, MAX_CONTEXT),
                                mark->end + MAX_CONTEXT);
     for (size_t at = 0, start = 0; at <= around.size; at++) {
@@ -266,6 +275,14 @@ static bool is_input(Slice before, Slice written, Slice after, bool is_own) {
             has_any_word(option, "cat template input schema"));
 }
 
+/* Without a folder of scripts, only the words above a command tell that it is the skill's. */
+static bool is_called_bundled(const Scan *scan, const Mark *block) {
+    Slice lead =
+        slice_range(scan->file->text, block->start - MIN(block->start, MAX_CONTEXT), block->start);
+    return has_any_word(lead, "bundled included ships helper") ||
+           contains_any(lead, "skill's skill’s");
+}
+
 /* A command's word that is a path: the program itself, or an argument. */
 static void check_command_word(Scan *scan, const Mark *block, Slice line, Slice word, bool is_run) {
     Inspection *in = scan->in;
@@ -284,7 +301,9 @@ static void check_command_word(Scan *scan, const Mark *block, Slice line, Slice 
     lead = sentence_before(text, lead.size - (lead.size > 0));
     if (own.size || (!is_in_doubt(lead, written) && !has_any_word(word, "my your example") &&
                      !is_under_doubting_heading(scan->file, block->start) &&
-                     exists_under(scan, slice_of(in->skill->path), path_folder(written)) &&
+                     (exists_under(scan, slice_of(in->skill->path), path_folder(written)) ||
+                      (is_run && slice_is(path_name(path_folder(written)), "scripts") &&
+                       is_called_bundled(scan, block))) &&
                      !exists_elsewhere(scan, block, written) && !is_in_clone(scan, written)))
         report_missing_path(in, &scan->told, &missing);
 }
@@ -308,7 +327,7 @@ static void check_commands(Scan *scan, const Mark *block) {
         goes_on = slice_ends_with(line, SLICE("\\"));
         if (slice_starts_with(line, SLICE("cd ")) && !has_any_word(line, "skill skills"))
             return;
-        if (slice_find_byte(line, '/') == line.size)
+        if (line.size > MAX_COMMAND || slice_find_byte(line, '/') == line.size)
             continue;
         for (Slice word; (word = take_listed(&words)).size && word.data[0] != '#';) {
             if (slice_starts_with(word, SLICE("<<")))
@@ -342,7 +361,9 @@ static void check_placeholder_path(Scan *scan, size_t start, size_t end) {
         if (exists(scan, slice_take(&quoted, text.data[start - 1])))
             return;
     }
-    if (!is_created(scan, &missing, before))
+    bool is_made_at_work = slice_starts_with(path_name(missing.target.written), SLICE(".")) ||
+                           slice_is_any(path_extension(missing.target.written), "log pid db");
+    if (!is_created(scan, &missing, before) && !is_made_at_work)
         report_missing_path(scan->in, &scan->told, &missing);
 }
 
@@ -363,6 +384,44 @@ static void check_placeholder_paths(Scan *scan) {
     }
 }
 
+/* A path to the skill's own file as Windows writes it, where the text is not about Windows. */
+static void check_backslash(Scan *scan, const Mark *code, size_t at) {
+    Slice text = scan->file->text;
+    size_t start = at, end = at;
+    while (start > code->start && ascii_is_letter(text.data[start - 1]))
+        start--;
+    if (!slice_is_any(slice_range(text, start, at), CONVENTIONAL_FOLDERS) ||
+        (start && is_one_of(text.data[start - 1], "\\/")))
+        return;
+    while (end < code->end &&
+           (ascii_is_alnum(text.data[end]) || is_one_of(text.data[end], "\\/._-")))
+        end++;
+    char *path = arena_string(&scan->in->worker->arena, slice_range(text, start, end));
+    for (char *c = path; (c = strchr(c, '\\'));)
+        *c = '/';
+    if (!skill_find_file(scan->in->skill, slice_of(path)) ||
+        slice_is_any(path_extension(slice_of(path)), "ps1 bat cmd exe") ||
+        has_any_word(slice_range(text, start - MIN(start, MAX_CONTEXT), end + MAX_CONTEXT / 4),
+                     "windows powershell pwsh cmd bat backslash backslashes"))
+        return;
+    Place place = {scan->file, (uint32_t)start, (uint32_t)end};
+    Diagnostic *diagnostic =
+        report(scan->in->worker, CODE_BROKEN_LINK, place, "'%.*s' is found only on Windows",
+               SLICE_ARGS(place_text(place)));
+    add_help(scan->in->worker, diagnostic, "write '%s', which works everywhere", path);
+    diagnostic->fix = (Fix){FIX_REPLACE, place, slice_of(path)};
+}
+
+static void check_backslashes(Scan *scan) {
+    Slice text = scan->file->text;
+    for (size_t at = 1; (at += slice_find_byte(slice_from(text, at), '\\')) < text.size; at++) {
+        const Mark *code = text.data[at - 1] == 's' ? code_at(scan->file, (uint32_t)at) : NULL;
+        if (code && (code->type == MARK_CODE_SPAN || !code->value.size ||
+                     slice_is_any(code->value, SHELLS)))
+            check_backslash(scan, code, at);
+    }
+}
+
 void check_written_paths(Inspection *in) {
     Map created = {0};
     FOR_EACH (File *, file, in->skill->files) {
@@ -378,5 +437,6 @@ void check_written_paths(Inspection *in) {
             else if (mark->type == MARK_CODE_BLOCK)
                 check_commands(&scan, mark);
         check_placeholder_paths(&scan);
+        check_backslashes(&scan);
     }
 }
