@@ -7,8 +7,8 @@
 #define SURE_CONFIDENCE 0.6
 #define LONG_TASK_SIZE 400 /* bytes */
 #define FEW_RUNNERS_UP 3
-#define MAX_RUNNERS_UP 7
-#define MIN_RUNNER_UP_SCORE 0.3
+#define MAX_RUNNERS_UP 9
+#define MIN_RUNNER_UP_SCORE 0.2
 #define MIN_RUNNER_UP_CONFIDENCE 0.002 /* beside a sure leader */
 #define MIN_RIVAL_SHARE 0.5 /* of the first hit's confidence, beside a leader that is had */
 

@@ -40,17 +40,17 @@ bool says_something(Cursor *cursor, const SkillRecord *skill, uint32_t atom) {
     return !next || (next->part == 1 && next->level <= record->level);
 }
 
-/* For artifacts without edges between atoms: "Step 2: Drain", "Phase 1", or in SKILL.md also
- * "3. Deploy". References number their chapters so. */
-static bool is_numbered(Slice heading, bool in_entry_file) {
+/* A heading such as "Step 2b" says so even if no edge meets it. Format 1.0 has no such edges, so in
+ * its SKILL.md files "3. Deploy" counts too. */
+static bool is_numbered(Slice heading, bool takes_bare_numbers) {
     Slice rest = heading;
     bool is_labelled = slice_is_any(slice_take(&rest, ' '), "step phase stage");
     rest = is_labelled ? rest : heading;
     size_t digits = 0;
     while (digits < rest.size && ascii_is_digit(rest.data[digits]))
         digits++;
-    return digits && (is_labelled ||
-                      (in_entry_file && digits < rest.size && is_one_of(rest.data[digits], ".):")));
+    return digits && (is_labelled || (takes_bare_numbers && digits < rest.size &&
+                                      is_one_of(rest.data[digits], ".):")));
 }
 
 /* Edges are sorted by the atom that they leave, so that from the step before stands close by. */
@@ -69,10 +69,11 @@ static bool is_in_chain(Cursor *cursor, const SkillRecord *skill, uint32_t atom)
 
 static bool is_step(Cursor *cursor, const SkillRecord *skill, uint32_t atom) {
     const AtomRecord *record = atom_at(cursor, atom);
-    return ((record->flags & ATOM_LINKED) && is_in_chain(cursor, skill, atom)) ||
-           (record->level > 1 &&
-            is_numbered(string_at(cursor, record->heading),
-                        range_holds(file_at(cursor, skill->files.first)->atoms, atom)));
+    if ((record->flags & ATOM_LINKED) && is_in_chain(cursor, skill, atom))
+        return true;
+    bool takes_bare_numbers = cursor->library->trailer.minor == 0 &&
+                              range_holds(file_at(cursor, skill->files.first)->atoms, atom);
+    return record->level > 1 && is_numbered(string_at(cursor, record->heading), takes_bare_numbers);
 }
 
 uint32_t sequence_of(Cursor *cursor, const SkillRecord *skill, uint32_t atom) {

@@ -75,6 +75,20 @@ def test_each_missing_step_is_marked_in_its_place(site, form):
     assert partial >= 5
 
 
+def test_a_step_between_two_numbers_is_part_of_the_procedure(tmp_path):
+    steps = STEPS.replace("## Step 3", f"## Step 2b: Pause\n\n{prose('the pause')}\n\n## Step 3")
+    artifact = compiled(tmp_path, {"a/SKILL.md": skill("a", NOTES + steps)})
+    assert steps in query("bundle", artifact, TASK, "--pin=a", "--budget", 1100)["text"]
+
+
+def test_a_long_reference_that_must_be_read_is_given_by_its_id(tmp_path):
+    body = "## Steps\n\n1. You must read [the guide](references/guide.md) first.\n2. Cut.\n"
+    files = {"a/SKILL.md": skill("a", body), "a/references/guide.md": f"# Guide\n\n{NOTES}{STEPS}"}
+    bundle = query("bundle", compiled(tmp_path, files), "--pin=a")
+    assert bundle["complete"]
+    assert bundle["text"].endswith(f"{body}\nTo fetch by id:\n- a:references/guide.md\n\n")
+
+
 def test_a_list_that_is_cut_is_marked(tmp_path):
     items = "".join(f"{n}. {prose(f'valve {n}', 5)}\n" for n in range(1, 16))
     artifact = compiled(tmp_path, {"a/SKILL.md": skill("a", f"## Procedure\n\n{items}")})
@@ -196,3 +210,31 @@ def test_a_folder_that_a_shell_would_act_on_stays_out_of_commands(tmp_path):
     text = forms_bundle(tmp_path, "$(date)/forms/", "disk")
     assert re.findall("Run `(.*)`", text) == COMMANDS
     assert "$(date)/forms (which ${CLAUDE_SKILL_DIR} and {baseDir} stand for" in text
+
+
+INVOICES = "Extract the tables from scanned PDF invoices"
+
+
+@pytest.mark.parametrize(
+    ("path", "name", "description", "is_copy"),
+    [
+        ("a/backup/tables", "tables", "Extract the tables from scanned PDF bills", True),
+        (".claude/skills/tables", "tables", f"{INVOICES} and receipts", True),
+        ("team/b/tables", "tables", INVOICES, True),
+        ("tables-old", "tables-old", f"{INVOICES}, slowly", True),
+        ("de/tables", "tables", "Tabellen aus gescannten PDF-Rechnungen lesen", True),
+        ("team/b/renamed", "renamed", INVOICES, True),
+        ("team/b/tables", "tables", "Extract the tables from scanned PDF timetables", False),
+    ],
+)
+def test_copies_count_once(tmp_path, path, name, description, is_copy):
+    body = f"## Steps\n\n{prose('the invoice')}\n"
+    files = {
+        "skills/tables/SKILL.md": skill("tables", body, INVOICES),
+        f"{path}/SKILL.md": skill(name, body, description),
+    }
+    bundle = query("bundle", compiled(tmp_path, files), INVOICES)
+    first = bundle["skills"][0]
+    assert (first["id"], first.get("copies", 0)) == ("skills/tables", is_copy)
+    assert ("(and 1 copy of it)" in bundle["text"]) == is_copy
+    assert not is_copy or len(bundle["skills"]) == 1
