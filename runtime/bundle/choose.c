@@ -29,7 +29,7 @@
 #define MAX_ANSWERS 3
 #define MIN_ANSWER_MATCH 0.65F
 #define MAX_SECTION_TOKENS 700 /* up to which an atom brings the rest of its section */
-#define MIN_FILL_CONFIDENCE 0.4
+#define CONFIDENT 0.4
 #define MIN_ATOM_TOKENS 24
 
 /* Notes the point to go back to, should the notes at the end need the room. */
@@ -149,9 +149,9 @@ static void take_first_steps(Bundler *b, uint32_t skill) {
             return;
 }
 
-static bool is_worth_filling(Bundler *b, uint32_t skill) {
-    return state_has(b, whole(skill), STATE_LEADS) &&
-           candidate_for(b, skill)->hit->confidence >= MIN_FILL_CONFIDENCE;
+static bool is_confident(Bundler *b, uint32_t skill) {
+    const Candidate *candidate = candidate_for(b, skill);
+    return candidate && candidate->hit && candidate->hit->confidence >= CONFIDENT;
 }
 
 /* The leaders take turns, each with the best that is left of its SKILL.md. */
@@ -162,7 +162,8 @@ static void fill(Bundler *b, const Lineup *lineup) {
         for (uint32_t i = 0; i < lineup->leader_count; i++) {
             uint32_t skill = lineup->skills[i];
             Offer offer;
-            if (!is_worth_filling(b, skill) || !offer_at(b, skill, nth, &offer))
+            if (!state_has(b, whole(skill), STATE_LEADS) || !is_confident(b, skill) ||
+                !offer_at(b, skill, nth, &offer))
                 continue;
             if (range_holds(entry_atoms(b->cursor, skill), offer.atom))
                 take_offer(b, (Thing){skill, offer.atom});
@@ -171,16 +172,21 @@ static void fill(Bundler *b, const Lineup *lineup) {
     }
 }
 
-static void take_leader(Bundler *b, uint32_t skill, bool is_insisted) {
+/* In a later turn, a doubtful newcomer gets little. It can still lead when it is asked for. */
+static void take_leader(Bundler *b, const Lineup *lineup, uint32_t rank) {
+    uint32_t skill = lineup->skills[rank];
+    bool is_insisted = rank < lineup->insisted;
     draft_allow(&b->draft, is_insisted ? 100 : OPTIONAL_SHARE);
     if (!is_insisted)
         begin_choice(b);
     if (plan_add(b, whole(skill)) != SKILLRT_SHOWN || state_has(b, whole(skill), STATE_LED_BEFORE))
         return;
-    state_add(b, whole(skill), STATE_LEADS);
     draft_allow(&b->draft, EARLY_SHARE);
     plan_settle(b);
-    draft_allow(&b->draft, is_insisted ? 100 : OPTIONAL_SHARE);
+    if (!lineup->is_later_turn || is_confident(b, skill)) {
+        state_add(b, whole(skill), STATE_LEADS);
+        draft_allow(&b->draft, is_insisted ? 100 : OPTIONAL_SHARE);
+    }
     take_body(b, skill);
     draft_allow(&b->draft, 100);
     plan_settle(b);
@@ -218,7 +224,9 @@ static void name_runners_up(Bundler *b, const Lineup *lineup) {
 static void take_prerequisite_bodies(Bundler *b) {
     for (uint32_t i = 0; i < candidate_count(b) && draft_may_fit(&b->draft, MIN_ATOM_TOKENS); i++) {
         Thing skill = whole(candidate_at(b, i)->skill);
-        if (state_has(b, skill, STATE_HEADED) && state_has(b, skill, STATE_PRESENT) &&
+        const skillrt_hit *hit = candidate_at(b, i)->hit;
+        bool is_leader = hit && hit->need != NONE && hit->required_by == NONE;
+        if (!is_leader && state_has(b, skill, STATE_HEADED) && state_has(b, skill, STATE_PRESENT) &&
             !state_has(b, skill, STATE_LEADS | STATE_HAD) &&
             !take_portion(b, skill.skill, PORTION_ALL))
             take_answers(b, skill.skill);
@@ -229,7 +237,7 @@ void choose_contents(Bundler *b, const Lineup *lineup) {
     for (uint32_t i = 0; i < lineup->insisted; i++)
         plan_insist(b, lineup->skills[i]);
     for (uint32_t i = 0; i < lineup->leader_count; i++)
-        take_leader(b, lineup->skills[i], i < lineup->insisted);
+        take_leader(b, lineup, i);
     draft_allow(&b->draft, 100);
     plan_settle(b);
 

@@ -30,10 +30,11 @@ static bool repeats_earlier_hit(Bundler *b, Ranking ranking, size_t rank) {
 
 /* A conversation does not pay for a look-alike of the skill that it is using. */
 static uint32_t first_leader(Bundler *b, Ranking ranking) {
-    double least = ranking.hits[0].confidence >= SURE_CONFIDENCE ? TIED_SCORE : CLOSE_SCORE;
+    bool is_sure = ranking.hits[0].confidence >= SURE_CONFIDENCE;
+    double least = is_sure ? TIED_SCORE : CLOSE_SCORE;
     for (size_t i = 0; i < ranking.count && ranking.hits[i].score >= least; i++) {
         const skillrt_hit *hit = &ranking.hits[i];
-        bool is_rival = hit->need == NONE && hit->required_by == NONE;
+        bool is_rival = hit->need == NONE && (hit->required_by == NONE || !is_sure);
         if ((i == 0 || is_rival) && state_has(b, whole(hit->skill), STATE_LED_BEFORE))
             return hit->skill;
     }
@@ -66,6 +67,8 @@ static void line_up_runners_up(Bundler *b, Slice task, Ranking ranking, double l
 Lineup lineup_make(Bundler *b, const skillrt_query *query, Ranking ranking, double line,
                    uint32_t pins) {
     Lineup lineup = {.insisted = MAX(pins, 1)};
+    for (uint32_t i = 0; i < candidate_count(b); i++)
+        lineup.is_later_turn |= state_has(b, whole(candidate_at(b, i)->skill), STATE_LED_BEFORE);
     bool text_fits = false;
     for (size_t i = 0; i < ranking.count; i++) {
         const skillrt_hit *hit = &ranking.hits[i];

@@ -7,7 +7,8 @@
 typedef struct {
     const uint32_t *skills; /* the leaders, then the runners-up; the best first */
     uint32_t count, leader_count;
-    uint32_t insisted; /* so many of the first must come: the pins, or else the best hit */
+    uint32_t insisted;  /* so many of the first must come: the pins, or else the best hit */
+    bool is_later_turn; /* some skill has led before */
 } Lineup;
 
 /* The ranking is not empty, and begins with `pins` pins. `line` is the least confidence that leads.

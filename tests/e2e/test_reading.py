@@ -43,7 +43,7 @@ def ids(items):
 
 
 def test_a_bundle_reads_as_a_brief(cafe):
-    assert skillq("bundle", cafe, "pull a shot without channelling", "--budget", 260).stdout == (
+    assert skillq("bundle", cafe, "pull a shot and stop channelling", "--budget", 260).stdout == (
         "# grinder (required by espresso)\n\n> Sets the burrs.\n\nAlways unplug it first.\n\n"
         "# espresso\n\n> Pulls espresso shots.\n\nPREREQUISITE: read `grinder` first.\n\n"
         "Never leave the portafilter out of the group.\n\n"
