@@ -62,6 +62,17 @@ def test_vectors_agree_with_sentence_transformers(model):
         assert sum(a * b for a, b in zip(ours, theirs)) / math.hypot(*theirs) > 0.995, case["text"]
 
 
+def test_a_task_finds_a_skill_that_has_none_of_its_words(artifact):
+    task = "pictures and scripts make the site take eight seconds to appear"
+    answers = [
+        query("search", artifact, task, env={**os.environ, "SKILLRT_SIMD": level})["skills"]
+        for level in ("best", "avx2", "scalar")
+    ]
+    assert answers[0][0]["path"] == "page-speed"
+    assert answers[0] == answers[1] == answers[2]
+    assert query("search", artifact, task, "--without", "encoder")["skills"] == []
+
+
 def test_bytes_depend_on_no_instruction_set_thread_count_or_place(model, tree, artifact, tmp_path):
     moved = shutil.copytree(model, tmp_path / "other", copy_function=os.symlink)
     for level, threads in ("avx2", 1), ("scalar", 3):
