@@ -5,7 +5,7 @@ const { fileURLToPath } = require("node:url");
 if (!require("node:fs").existsSync(`${__dirname}/skillrt.node`)) {
   throw new Error("skillrt has not been compiled: allow its install script, then `npm rebuild skillrt`");
 }
-const addon = require("./skillrt.node");
+const addon = require(`${__dirname}/skillrt.node`);
 
 // Each in the order of its enum in skillrt.h.
 const FORMATS = ["markdown", "xml"];
@@ -137,6 +137,7 @@ function queryArguments(text, options) {
 }
 
 // As take_budget takes them.
+/** @param {Record<string, any>} options */
 function budgetArguments({ maxBytes, format, have, delivered }, budget) {
   return [
     count(budget, "budget"),
