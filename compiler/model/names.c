@@ -79,7 +79,9 @@ void index_names(Arena *arena, Library *library) {
             add_key(arena, names, path, skill);
         if (skill->mount) { /* @acme/pdf, however deep it lies in its source */
             char *id = path_join(arena, slice_of(skill->mount->folder), skill->name);
-            add_key(arena, names, lowered(slice_of(id), id), skill);
+            const Entry *holder = tree_find(&library->tree, slice_of(id));
+            if (!holder || !holder->skill) /* a real id goes first */
+                add_key(arena, names, lowered(slice_of(id), id), skill);
         }
         PUSH(arena, names->forward, skill->name);
         PUSH(arena, names->backward, skill->name);
