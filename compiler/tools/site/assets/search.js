@@ -4,6 +4,7 @@
 // counts for less. A skill's score is the sum of its impacts for those terms, the rare ones weighing
 // most, and it gains for having its name said.
 "use strict";
+/* exported Search */
 
 const DIGITS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 const RARITY_SATURATION = 20; // so that one rare word does not outweigh the rest

@@ -1,7 +1,8 @@
 // The catalog's controls, keys, install commands and copy buttons. Every page can be read without it.
 "use strict";
 
-const siteAddress = new URL(".", document.currentScript.src);
+const siteAddress = new URL(".", /** @type {HTMLScriptElement} */ (document.currentScript).src);
+/** @type {HTMLInputElement} */
 const field = document.querySelector(".bar input");
 
 // ---- The catalog ----
@@ -16,15 +17,15 @@ function readSkill(row, number) {
 function loadSearch(list) {
   const script = document.head.appendChild(document.createElement("script"));
   return new Promise((resolve) => {
-    script.onload = () => resolve(true);
-    script.onerror = () => resolve(false);
+    script.onload = () => resolve(Reflect.get(window, "search"));
+    script.onerror = () => resolve(null);
     script.src = list.dataset.search;
   });
 }
 
 const orders = {
   "": (a, b) => b.score - a.score,
-  name: (a, b) => (a.name > b.name) - (a.name < b.name),
+  name: (a, b) => Number(a.name > b.name) - Number(a.name < b.name),
   dependents: (a, b) => b.dependents - a.dependents,
   tokens: (a, b) => b.tokens - a.tokens,
 };
@@ -62,7 +63,7 @@ function describeCount(shown, all) {
 // So that Back, reloading and a copied link all give the same list.
 function remember(choices, place) {
   const address = new URL(location.href);
-  address.search = new URLSearchParams(Object.entries(choices).filter(([, value]) => value));
+  address.search = String(new URLSearchParams(Object.entries(choices).filter(([, value]) => value)));
   try {
     history.replaceState(place, "", address);
   } catch {
@@ -88,8 +89,10 @@ function moveWithArrows(list, event) {
 }
 
 async function setUpCatalog(list) {
+  /** @type {HTMLElement} */
   const controls = document.querySelector(".controls");
-  const [status, folder, order] = controls.children;
+  const status = controls.firstElementChild;
+  const [folder, order] = controls.querySelectorAll("select");
   const skills = [...list.querySelectorAll(".row")].map(readSkill);
   const asked = new URLSearchParams(location.search);
   const place = history.state;
@@ -98,13 +101,14 @@ async function setUpCatalog(list) {
   const searchLoads = () => (loading ??= loadSearch(list));
 
   async function update() {
-    if (field.value.trim() && !(await searchLoads())) {
+    const search = field.value.trim() ? await searchLoads() : undefined;
+    if (search === null) {
       status.textContent = "The search could not be loaded.";
       return;
     }
     const inFolder = (skill) => !folder.value || `${skill.id}/`.startsWith(`${folder.value}/`);
     const isOffered = skills.map(inFolder);
-    const scores = field.value.trim() ? search.rank(field.value, isOffered) : isOffered;
+    const scores = search && field.value.trim() ? search.rank(field.value, isOffered) : isOffered;
     for (const skill of skills) skill.score = Number(scores[skill.number]);
     const shown = skills.filter((skill) => skill.score).sort(orders[order.value]);
     showRows(list, shown.map((skill) => skill.row));
