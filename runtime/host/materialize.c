@@ -67,15 +67,14 @@ static void write_file(Job *job, Target *target, const char *skill_id, uint32_t 
     Buffer path = {0};
     buffer_format(&path, "%s/", job->version);
     file_add_root_path(&path, skill_id, file.path);
-    Standing standing = check(job, path.failed ? SKILLRT_NO_MEMORY : SKILLRT_OK)
+    TargetState state = check(job, path.failed ? SKILLRT_NO_MEMORY : SKILLRT_OK)
                             ? target_write(target, buffer_slice(&path), bytes, file.mode, false)
-                            : STANDING_NOTHING;
-    if (standing >= STANDING_DIFFERENT)
+                            : TARGET_ABSENT;
+    if (state >= TARGET_DIFFERENT)
         buffer_format(job->notes, "%s %s\n",
-                      standing == STANDING_DIFFERENT ? "Changed on disk, and left so:"
-                                                     : "Cannot write",
+                      state == TARGET_DIFFERENT ? "Changed on disk, and left so:" : "Cannot write",
                       buffer_string(&target->failure));
-    check(job, standing > STANDING_DIFFERENT ? SKILLRT_IO : SKILLRT_OK);
+    check(job, state > TARGET_DIFFERENT ? SKILLRT_IO : SKILLRT_OK);
     buffer_free(&path);
 }
 

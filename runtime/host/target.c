@@ -37,15 +37,15 @@ static Slice folder_of(Slice path) {
     return path;
 }
 
-static Standing describe(Target *target, Standing standing, Slice path, const char *cause) {
+static TargetState describe(Target *target, TargetState state, Slice path, const char *cause) {
     bool needs_slash = path.size && !slice_ends_with(slice_of(target->path), SLICE("/"));
     buffer_format(buffer_clear(&target->failure), "%s%s%.*s: %s", target->path,
                   needs_slash ? "/" : "", SLICE_ARGS(path), cause);
-    return standing;
+    return state;
 }
 
-static Standing describe_errno(Target *target, Slice path) {
-    return describe(target, STANDING_FAILURE, path, strerror(errno));
+static TargetState describe_errno(Target *target, Slice path) {
+    return describe(target, TARGET_FAILED, path, strerror(errno));
 }
 
 static const char *terminated(Target *target, Slice name) {
@@ -81,30 +81,30 @@ static int open_child(int folder, const char *name, bool make) {
     return child;
 }
 
-static Standing describe_obstacle(Target *target, Location at, Slice path) {
+static TargetState describe_obstacle(Target *target, Location at, Slice path) {
     int error = errno;
     struct stat status;
     if (fstatat(at.folder, at.name, &status, AT_SYMLINK_NOFOLLOW) != 0 || S_ISDIR(status.st_mode))
-        return describe(target, STANDING_FAILURE, path, strerror(error));
-    return describe(target, STANDING_OBSTACLE, path,
+        return describe(target, TARGET_FAILED, path, strerror(error));
+    return describe(target, TARGET_BLOCKED, path,
                     S_ISLNK(status.st_mode) ? "is a symlink, and nothing is written through one"
                                             : "is a file, where a folder is needed");
 }
 
-/* Opens a folder one component at a time. If it cannot, `standing` says why. */
-static bool open_folder(Target *target, Slice path, bool make, Standing *standing) {
+/* Opens a folder one component at a time. If it cannot, `state` says why. */
+static bool open_folder(Target *target, Slice path, bool make, TargetState *state) {
     if (target->has_folder && slice_equal(path, buffer_slice(&target->folder_path)))
         return true;
     forget_folder(target);
     int folder = open_root(target, make) ? openat(target->root, ".", OPEN_FOLDER) : -1;
     if (folder < 0 && (errno != ENOENT || make))
-        *standing = describe_errno(target, SLICE(""));
+        *state = describe_errno(target, SLICE(""));
     for (Slice rest = path; folder >= 0 && rest.size;) {
         Slice name = slice_take(&rest, '/');
         Location at = {folder, terminated(target, name)};
         folder = open_child(at.folder, at.name, make);
         if (folder < 0 && (errno != ENOENT || make))
-            *standing = describe_obstacle(
+            *state = describe_obstacle(
                 target, at, slice_range(path, 0, (size_t)(name.data - path.data) + name.size));
         close(at.folder);
     }
@@ -113,14 +113,14 @@ static bool open_folder(Target *target, Slice path, bool make, Standing *standin
     return target->has_folder = folder >= 0;
 }
 
-static bool locate(Target *target, Slice path, bool make, Location *at, Standing *standing) {
-    *standing = STANDING_NOTHING;
+static bool locate(Target *target, Slice path, bool make, Location *at, TargetState *state) {
+    *state = TARGET_ABSENT;
     if (!path_is_safe(path)) {
-        *standing = describe(target, STANDING_OBSTACLE, path, "is not a path that may be written");
+        *state = describe(target, TARGET_BLOCKED, path, "is not a path that may be written");
         return false;
     }
     Slice folder = folder_of(path);
-    if (!open_folder(target, folder, make, standing))
+    if (!open_folder(target, folder, make, state))
         return false;
     *at = (Location){target->folder,
                      terminated(target, slice_from(path, folder.size + (folder.size > 0)))};
@@ -141,38 +141,38 @@ static bool read_at(Location at, Buffer *out) {
     return got == 0 && !out->failed;
 }
 
-static Standing compare_bytes(Target *target, Location at, Slice path, Slice bytes) {
+static TargetState compare_bytes(Target *target, Location at, Slice path, Slice bytes) {
     Buffer present = {0};
-    Standing standing = STANDING_SAME;
+    TargetState state = TARGET_SAME;
     if (!read_at(at, &present))
-        standing = describe_errno(target, path);
+        state = describe_errno(target, path);
     else if (!slice_equal(buffer_slice(&present), bytes))
-        standing = describe(target, STANDING_DIFFERENT, path, "exists with other contents");
+        state = describe(target, TARGET_DIFFERENT, path, "exists with other contents");
     buffer_free(&present);
-    return standing;
+    return state;
 }
 
-static Standing inspect_at(Target *target, Location at, Slice path, Slice bytes, unsigned mode) {
+static TargetState inspect_at(Target *target, Location at, Slice path, Slice bytes, unsigned mode) {
     struct stat status;
     if (fstatat(at.folder, at.name, &status, AT_SYMLINK_NOFOLLOW) != 0)
-        return errno == ENOENT ? STANDING_NOTHING : describe_errno(target, path);
+        return errno == ENOENT ? TARGET_ABSENT : describe_errno(target, path);
     if (!S_ISREG(status.st_mode))
-        return describe(target, STANDING_OBSTACLE, path,
+        return describe(target, TARGET_BLOCKED, path,
                         S_ISLNK(status.st_mode) ? "is a symlink, and nothing is written through one"
                                                 : "exists, and is not a regular file");
     if ((uint64_t)status.st_size != bytes.size)
-        return describe(target, STANDING_DIFFERENT, path, "exists with other contents");
-    Standing standing = compare_bytes(target, at, path, bytes);
-    if (standing == STANDING_SAME && ((status.st_mode ^ mode) & S_IXUSR))
-        return describe(target, STANDING_DIFFERENT, path, "exists with another mode");
-    return standing;
+        return describe(target, TARGET_DIFFERENT, path, "exists with other contents");
+    TargetState state = compare_bytes(target, at, path, bytes);
+    if (state == TARGET_SAME && ((status.st_mode ^ mode) & S_IXUSR))
+        return describe(target, TARGET_DIFFERENT, path, "exists with another mode");
+    return state;
 }
 
-Standing target_inspect(Target *target, Slice path, Slice bytes, unsigned mode) {
+TargetState target_inspect(Target *target, Slice path, Slice bytes, unsigned mode) {
     Location at;
-    Standing standing;
-    if (!locate(target, path, false, &at, &standing))
-        return standing;
+    TargetState state;
+    if (!locate(target, path, false, &at, &state))
+        return state;
     return inspect_at(target, at, path, bytes, mode);
 }
 
@@ -231,22 +231,22 @@ static int write_at(Location at, Slice bytes, unsigned mode) {
     return error;
 }
 
-Standing target_write(Target *target, Slice path, Slice bytes, unsigned mode, bool replace) {
+TargetState target_write(Target *target, Slice path, Slice bytes, unsigned mode, bool replace) {
     Location at;
-    Standing standing;
-    if (!locate(target, path, true, &at, &standing))
-        return standing;
-    standing = inspect_at(target, at, path, bytes, mode);
-    if (standing != STANDING_NOTHING && !(standing == STANDING_DIFFERENT && replace))
-        return standing;
+    TargetState state;
+    if (!locate(target, path, true, &at, &state))
+        return state;
+    state = inspect_at(target, at, path, bytes, mode);
+    if (state != TARGET_ABSENT && !(state == TARGET_DIFFERENT && replace))
+        return state;
     int error = write_at(at, bytes, mode);
-    return error ? describe(target, STANDING_FAILURE, path, strerror(error)) : STANDING_NOTHING;
+    return error ? describe(target, TARGET_FAILED, path, strerror(error)) : TARGET_ABSENT;
 }
 
 static bool locate_regular_file(Target *target, Slice path, Location *at) {
-    Standing standing;
+    TargetState state;
     struct stat status;
-    return locate(target, path, false, at, &standing) &&
+    return locate(target, path, false, at, &state) &&
            fstatat(at->folder, at->name, &status, AT_SYMLINK_NOFOLLOW) == 0 &&
            S_ISREG(status.st_mode);
 }
@@ -258,7 +258,7 @@ bool target_read(Target *target, Slice path, Buffer *out) {
 
 bool target_remove(Target *target, Slice path) {
     Location at;
-    Standing standing;
+    TargetState state;
     if (!locate_regular_file(target, path, &at))
         return true;
     if (unlinkat(at.folder, at.name, 0) != 0) {
@@ -267,7 +267,7 @@ bool target_remove(Target *target, Slice path) {
     }
     do
         path = folder_of(path);
-    while (path.size && locate(target, path, false, &at, &standing) &&
+    while (path.size && locate(target, path, false, &at, &state) &&
            unlinkat(at.folder, at.name, AT_REMOVEDIR) == 0);
     return true;
 }

@@ -17,20 +17,20 @@ typedef struct {
     Buffer name;        /* a component, with a NUL */
 } Target;
 
-/* What stands where a file is to go. From STANDING_DIFFERENT on, `failure` describes it. */
+/* What is at the path where a file is to go. From TARGET_DIFFERENT on, `failure` describes it. */
 typedef enum {
-    STANDING_NOTHING,
-    STANDING_SAME,      /* a file with these bytes, executable if `mode` is */
-    STANDING_DIFFERENT, /* another file */
-    STANDING_OBSTACLE,  /* a symlink, a folder, a file in place of a folder; or the path is bad */
-    STANDING_FAILURE,   /* the system refused */
-} Standing;
+    TARGET_ABSENT,
+    TARGET_SAME,      /* a file with these bytes, executable if `mode` is */
+    TARGET_DIFFERENT, /* another file */
+    TARGET_BLOCKED,   /* a symlink, a folder, a file in place of a folder; or the path is bad */
+    TARGET_FAILED,    /* the system refused */
+} TargetState;
 
-Standing target_inspect(Target *target, Slice path, Slice bytes, unsigned mode);
+TargetState target_inspect(Target *target, Slice path, Slice bytes, unsigned mode);
 
-/* Writes the file where nothing stands or, with `replace`, a different file does. Returns
- * STANDING_NOTHING if it wrote, and otherwise what it found or ran into. */
-Standing target_write(Target *target, Slice path, Slice bytes, unsigned mode, bool replace);
+/* Writes the file if it is absent or, with `replace`, different. Returns
+ * TARGET_ABSENT if it wrote, and otherwise what it found or ran into. */
+TargetState target_write(Target *target, Slice path, Slice bytes, unsigned mode, bool replace);
 
 /* Adds a regular file's bytes to `out`. False if there is no such file, or it cannot be read. */
 bool target_read(Target *target, Slice path, Buffer *out);

@@ -35,8 +35,7 @@ static void bad_paths_are_refused_before_any_folder_is_made(void **state) {
         slice_of(arena_format(&sandbox->arena, "a/%0256d", 0)),
     };
     for (size_t i = 0; i < COUNT_OF(paths); i++)
-        assert_int_equal(target_write(&target, paths[i], SLICE("x"), 0644, true),
-                         STANDING_OBSTACLE);
+        assert_int_equal(target_write(&target, paths[i], SLICE("x"), 0644, true), TARGET_BLOCKED);
     target_close(&target);
     assert_int_equal(count_entries(sandbox->folder), 0);
 }
@@ -56,8 +55,7 @@ static void random_paths_never_leave_the_target(void **state) {
         const char *path = RANDOM_ITEM(&random, parts);
         for (uint32_t more = *path ? random_below(&random, 4) : 0; more; more--)
             path = arena_format(arena, "%s/%s", path, RANDOM_ITEM(&random, parts));
-        written +=
-            target_write(&target, slice_of(path), SLICE("x"), 0644, true) == STANDING_NOTHING;
+        written += target_write(&target, slice_of(path), SLICE("x"), 0644, true) == TARGET_ABSENT;
         if (random_below(&random, 2))
             assert_true(target_remove(&target, slice_of(path)));
     }

@@ -21,24 +21,24 @@ static void add_conflict(Batch *batch, bool force_would_help) {
     batch->force_would_help |= force_would_help;
 }
 
-Standing batch_check(Batch *batch, Slice path, Slice bytes, unsigned mode) {
+TargetState batch_check(Batch *batch, Slice path, Slice bytes, unsigned mode) {
     if (batch->status != EXIT_OK)
-        return STANDING_FAILURE;
-    Standing standing = target_inspect(&batch->target, path, bytes, mode);
-    if (standing == STANDING_FAILURE)
+        return TARGET_FAILED;
+    TargetState state = target_inspect(&batch->target, path, bytes, mode);
+    if (state == TARGET_FAILED)
         fail_batch(batch);
-    else if (standing >= (batch->force ? STANDING_OBSTACLE : STANDING_DIFFERENT))
-        add_conflict(batch, standing == STANDING_DIFFERENT);
-    return standing;
+    else if (state >= (batch->force ? TARGET_BLOCKED : TARGET_DIFFERENT))
+        add_conflict(batch, state == TARGET_DIFFERENT);
+    return state;
 }
 
-Standing batch_write(Batch *batch, Slice path, Slice bytes, unsigned mode) {
+TargetState batch_write(Batch *batch, Slice path, Slice bytes, unsigned mode) {
     if (!batch_is_clear(batch))
-        return STANDING_FAILURE;
-    Standing standing = target_write(&batch->target, path, bytes, mode, batch->force);
-    if (standing >= STANDING_DIFFERENT)
+        return TARGET_FAILED;
+    TargetState state = target_write(&batch->target, path, bytes, mode, batch->force);
+    if (state >= TARGET_DIFFERENT)
         fail_batch(batch);
-    return standing;
+    return state;
 }
 
 void batch_refuse(Batch *batch, Slice path, const char *cause) {

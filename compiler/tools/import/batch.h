@@ -19,8 +19,8 @@ typedef struct {
 } Batch;
 
 /* Each returns what the call on the target did. */
-Standing batch_check(Batch *batch, Slice path, Slice bytes, unsigned mode);
-Standing batch_write(Batch *batch, Slice path, Slice bytes, unsigned mode);
+TargetState batch_check(Batch *batch, Slice path, Slice bytes, unsigned mode);
+TargetState batch_write(Batch *batch, Slice path, Slice bytes, unsigned mode);
 ExitStatus batch_close(Batch *batch);
 
 /* Makes a conflict of a file that only --force may replace. */

@@ -9,7 +9,7 @@ typedef struct {
     const char *path;
     const File *file;
     Slice bytes;
-    Standing standing; /* what was there before */
+    TargetState state; /* what was there before */
 } Output;
 
 typedef struct {
@@ -46,8 +46,8 @@ static void add_skill(Extractor *e, const Skill *skill) {
         add_output(e, (Output){skill->files.items[i]->path, .file = skill->files.items[i]});
 }
 
-static Standing visit(Extractor *e, Reader *reader, Batch *batch, const Output *output,
-                      bool write) {
+static TargetState visit(Extractor *e, Reader *reader, Batch *batch, const Output *output,
+                         bool write) {
     arena_reset(&e->scratch);
     const File *file = output->file;
     Slice bytes = file ? load_file(&e->scratch, e->library, file)->bytes : output->bytes;
@@ -76,14 +76,13 @@ static void report_dead_links(Extractor *e, const Arguments *arguments, const Fi
 static void write_outputs(Extractor *e, Reader *reader, Extraction *extraction) {
     Batch batch = {reader->arguments, {.path = extraction->folder}, .force = extraction->force};
     FOR_EACH (Output, output, e->outputs)
-        output->standing = visit(e, reader, &batch, output, false);
+        output->state = visit(e, reader, &batch, output, false);
     FOR_EACH (const Output, output, e->outputs) {
-        extraction->unchanged += output->standing == STANDING_SAME;
-        if (output->standing == STANDING_SAME ||
-            visit(e, reader, &batch, output, true) != STANDING_NOTHING)
+        extraction->unchanged += output->state == TARGET_SAME;
+        if (output->state == TARGET_SAME || visit(e, reader, &batch, output, true) != TARGET_ABSENT)
             continue;
         extraction->written++;
-        if (output->standing == STANDING_DIFFERENT)
+        if (output->state == TARGET_DIFFERENT)
             print_warning(reader->arguments, "%s/%s differed, and is replaced", extraction->folder,
                           output->path);
     }

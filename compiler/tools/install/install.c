@@ -18,7 +18,7 @@
 
 typedef struct {
     CopiedFile file;
-    Standing standing;
+    TargetState state;
 } Output;
 
 typedef struct {
@@ -174,7 +174,7 @@ static void check_is_ours(Installer *in, Slice path) {
     bool is_ours =
         target_read(&in->batch.target, path, &bytes)
             ? holds(&in->old_lines, record_line(&in->scratch, path, buffer_slice(&bytes)))
-            : target_inspect(&in->batch.target, path, SLICE(""), 0) != STANDING_DIFFERENT;
+            : target_inspect(&in->batch.target, path, SLICE(""), 0) != TARGET_DIFFERENT;
     if (is_ours) /* or it is gone; one that cannot be read may be anyone's */
         return;
     if (in->installation->force)
@@ -197,11 +197,11 @@ static void check_output(Installer *in, Output *output) {
     const CopiedFile *file = &output->file;
     Slice path = slice_of(file->path);
     if (!replaces_stale(in, path))
-        output->standing = batch_check(&in->batch, path, file->bytes, file->mode);
-    if (output->standing == STANDING_DIFFERENT)
+        output->state = batch_check(&in->batch, path, file->bytes, file->mode);
+    if (output->state == TARGET_DIFFERENT)
         check_is_ours(in, path);
     /* The user's own copy of the same bytes stays the user's. */
-    if (output->standing != STANDING_SAME || holds(&in->old_paths, path)) {
+    if (output->state != TARGET_SAME || holds(&in->old_paths, path)) {
         buffer_add(&in->record, record_line(in->arena, path, file->bytes));
         buffer_add_byte(&in->record, '\n');
     }
@@ -222,7 +222,7 @@ static void apply(Installer *in) {
     Installation *installation = in->installation;
     bool has_changes = in->stale.count > 0;
     FOR_EACH (const Output, output, in->outputs)
-        has_changes |= output->standing != STANDING_SAME;
+        has_changes |= output->state != TARGET_SAME;
     if (has_changes)
         write_record(in, in->old_record);
     FOR_EACH (const Slice, path, in->overruled)
@@ -232,9 +232,9 @@ static void apply(Installer *in) {
     remove_stale(in);
     FOR_EACH (const Output, output, in->outputs) {
         const CopiedFile *file = &output->file;
-        Standing standing = batch_write(&in->batch, slice_of(file->path), file->bytes, file->mode);
-        installation->written += standing == STANDING_NOTHING;
-        installation->unchanged += standing == STANDING_SAME;
+        TargetState state = batch_write(&in->batch, slice_of(file->path), file->bytes, file->mode);
+        installation->written += state == TARGET_ABSENT;
+        installation->unchanged += state == TARGET_SAME;
     }
     write_record(in, SLICE(""));
 }

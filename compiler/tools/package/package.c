@@ -115,11 +115,11 @@ static void store_packages(const Packer *packer, const char *folder) {
         FOR_EACH (const Package, package, packer->packages) {
             if (c->run->status != EXIT_OK)
                 break;
-            Standing standing =
+            TargetState state =
                 writing ? target_write(&target, package->path, package->zip, PACKAGE_MODE, true)
                         : target_inspect(&target, package->path, package->zip, PACKAGE_MODE);
-            if (standing >= STANDING_OBSTACLE)
-                run_fail(c->run, standing == STANDING_FAILURE ? EXIT_IO : EXIT_BAD_INPUT, "%s",
+            if (state >= TARGET_BLOCKED)
+                run_fail(c->run, state == TARGET_FAILED ? EXIT_IO : EXIT_BAD_INPUT, "%s",
                          buffer_string(&target.failure));
         }
     target_close(&target);

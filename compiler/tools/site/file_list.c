@@ -4,20 +4,19 @@
 #define LIST_HEADING "# skillc site wrote these files, and will replace or remove them."
 #define SITE_FILE_MODE 0644
 
-static void fail(Reader *reader, Target *target, Standing standing) {
+static void fail(Reader *reader, Target *target, TargetState state) {
     reader->status = command_error(
-        reader->arguments, standing == STANDING_FAILURE ? EXIT_IO : EXIT_BAD_INPUT, "%s%s",
+        reader->arguments, state == TARGET_FAILED ? EXIT_IO : EXIT_BAD_INPUT, "%s%s",
         buffer_string(&target->failure),
-        standing == STANDING_DIFFERENT ? ", and no earlier site wrote it; --force replaces it"
-                                       : "");
+        state == TARGET_DIFFERENT ? ", and no earlier site wrote it; --force replaces it" : "");
 }
 
 void store_file(Reader *reader, Target *target, const char *path, Slice bytes) {
     if (!reader_ok(reader))
         return;
-    Standing standing = target_write(target, slice_of(path), bytes, SITE_FILE_MODE, true);
-    if (standing >= STANDING_DIFFERENT)
-        fail(reader, target, standing);
+    TargetState state = target_write(target, slice_of(path), bytes, SITE_FILE_MODE, true);
+    if (state >= TARGET_DIFFERENT)
+        fail(reader, target, state);
 }
 
 /* The paths that the list holds, itself among them; none if the file is someone else's. */
@@ -49,9 +48,9 @@ static void write_list(FileList *list, bool with_stale) {
 static void check_way(FileList *list, Slice path, bool may_replace) {
     if (!reader_ok(list->reader))
         return;
-    Standing standing = target_inspect(list->target, path, SLICE(""), SITE_FILE_MODE);
-    if (standing >= (may_replace ? STANDING_OBSTACLE : STANDING_DIFFERENT))
-        fail(list->reader, list->target, standing);
+    TargetState state = target_inspect(list->target, path, SLICE(""), SITE_FILE_MODE);
+    if (state >= (may_replace ? TARGET_BLOCKED : TARGET_DIFFERENT))
+        fail(list->reader, list->target, state);
 }
 
 bool file_list_open(FileList *list, bool force) {
@@ -74,7 +73,7 @@ bool file_list_open(FileList *list, bool force) {
 bool file_list_close(FileList *list) {
     FOR_EACH (const Slice, path, list->stale)
         if (reader_ok(list->reader) && !target_remove(list->target, *path))
-            fail(list->reader, list->target, STANDING_FAILURE);
+            fail(list->reader, list->target, TARGET_FAILED);
     write_list(list, false);
     return reader_ok(list->reader);
 }
