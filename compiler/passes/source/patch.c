@@ -48,6 +48,12 @@ static Slice without_ending(Slice line) {
     return line;
 }
 
+static Slice with_ending(Arena *arena, Slice line) {
+    char *text = arena_string(arena, line);
+    text[line.size] = '\n';
+    return (Slice){text, line.size + 1};
+}
+
 /* Takes the next line if it begins so, and gives the rest of it. */
 static bool take_if(Patcher *p, const char *opening, Slice *rest) {
     if (!p->rest.size || !slice_starts_with(p->rest, slice_of(opening)))
@@ -61,11 +67,12 @@ static bool take_if(Patcher *p, const char *opening, Slice *rest) {
 static Slice unquoted(Arena *arena, Slice name) {
     name = without_ending(name);
     if (!slice_starts_with(name, SLICE("\"")))
-        return slice_take(&name, '\t');
+        return slice_trim(slice_take(&name, '\t'));
     Buffer out = arena_buffer(arena);
     for (size_t at = 1; at < name.size && name.data[at] != '"'; at++) {
-        at += name.data[at] == '\\';
-        bool is_octal = name.data[at - 1] == '\\' && ascii_is_digit(name.data[at]);
+        bool is_escaped = name.data[at] == '\\' && at + 1 < name.size;
+        at += is_escaped;
+        bool is_octal = is_escaped && ascii_is_digit(name.data[at]);
         buffer_add_byte(
             &out,
             (char)(is_octal ? strtol(arena_string(arena, slice_range(name, at, at + 3)), NULL, 8)
@@ -100,6 +107,16 @@ static unsigned long take_range(const char **at, unsigned long *start) {
     return count;
 }
 
+/* Whether lines to add or remove come next, perhaps after some context. `--` begins a signature. */
+static bool is_change(Slice text) {
+    while (slice_starts_with(text, SLICE(" ")) || (text.size && is_one_of(text.data[0], "\r\n")))
+        take_line(&text);
+    Slice line = slice_trim(take_line(&text));
+    bool is_header =
+        slice_starts_with(line, SLICE("--- ")) && slice_starts_with(text, SLICE("+++ "));
+    return line.size && is_one_of(line.data[0], "+-") && !is_header && !slice_is(line, "--");
+}
+
 static Hunk take_hunk(Patcher *p, Slice ranges) {
     Hunk hunk = {0};
     const char *at = arena_format(p->arena, "%.*s  ", SLICE_ARGS(ranges));
@@ -112,8 +129,10 @@ static Hunk take_hunk(Patcher *p, Slice ranges) {
         char sign =
             take_if(p, "", &line) ? (char)(without_ending(line).size ? line.data[0] : ' ') : '\0';
         line = slice_from(line, sign && without_ending(line).size);
-        if (take_if(p, "\\", &note))
-            line = without_ending(line);
+        /* Only this note takes a line's ending away; the end of the patch does not. */
+        line = without_ending(line);
+        if (!take_if(p, "\\", &note))
+            line = with_ending(p->arena, line);
         if (sign == ' ' || sign == '-')
             PUSH(p->arena, hunk.old, line);
         if (sign == ' ' || sign == '+')
@@ -121,6 +140,9 @@ static Hunk take_hunk(Patcher *p, Slice ranges) {
         if (!sign || !is_one_of(sign, " -+"))
             p->fault = "this hunk has fewer lines than it says";
     }
+    if (!p->fault &&
+        (hunk.old.count > old_count || hunk.new.count > new_count || is_change(p->rest)))
+        p->fault = "this hunk has more lines than it says";
     return hunk;
 }
 
@@ -165,7 +187,11 @@ static Slice apply_hunks(Patcher *p, const char *path, Slice bytes) {
         uint32_t at = p->fault ? done : find_hunk(&lines, &hunk, done);
         if (at == NONE) {
             p->line = line;
-            p->fault = arena_format(p->arena, "%s does not have the lines of this hunk", path);
+            bool is_applied =
+                hunk.new.count &&find_hunk(&lines, &(Hunk){.old = hunk.new}, done) != NONE;
+            p->fault = arena_format(p->arena, "%s %s", path,
+                                    is_applied ? "has this change already"
+                                               : "does not have the lines of this hunk");
             break;
         }
         while (done < at)
@@ -227,6 +253,20 @@ static void take_git_header(Patcher *p, Slice names, FileChange *change) {
         }
 }
 
+/* diff -u compares SKILL.md.orig with SKILL.md, or two folders of which one may lack the file. With
+ * -N, it dates a missing file at the epoch, in local time. */
+static FileChange plain_change(const Patcher *p, FileChange named, Slice new_line) {
+    const char *path =
+        mount_file_at(p->files, slice_of(named.new_path)) ? named.new_path : named.old_path;
+    Slice ranges = slice_range(p->rest, 0, slice_find_byte(p->rest, '\n'));
+    if (slice_starts_with(ranges, SLICE("@@ -0,0 ")) && !mount_file_at(p->files, slice_of(path)))
+        return (FileChange){.new_path = named.new_path};
+    bool is_gone = slice_contains(ranges, SLICE(" +0,0 @@")) &&
+                   (slice_contains(new_line, SLICE("\t1970-01-01")) ||
+                    slice_contains(new_line, SLICE("\t1969-12-31")));
+    return (FileChange){.old_path = path, .new_path = is_gone ? NULL : path};
+}
+
 /* Anything else, such as the message of `git format-patch`, is passed over. */
 static void take_part(Patcher *p) {
     FileChange change = {0};
@@ -239,14 +279,12 @@ static void take_part(Patcher *p) {
         change.old_path = path_in_source(p, old, true);
         change.new_path = path_in_source(p, new, true);
     }
-    /* diff -u compares SKILL.md.orig with SKILL.md, or two folders of which one lacks the file. */
     if (!is_from_git && change.old_path && change.new_path)
-        change.old_path = slice_starts_with(p->rest, SLICE("@@ -0,0 ")) ? NULL
-                          : mount_file_at(p->files, slice_of(change.new_path))
-                              ? change.new_path
-                              : (change.new_path = change.old_path);
+        change = plain_change(p, change, new);
     if (!p->fault && (is_from_git || has_names))
         apply_change(p, change);
+    else if (!p->fault && take_if(p, "@@ -", &old))
+        p->fault = "this hunk does not follow a file's names or another hunk";
     else if (!p->fault)
         take_if(p, "", &old);
 }
