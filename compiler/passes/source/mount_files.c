@@ -8,8 +8,8 @@
 #include <errno.h>
 #include <stdlib.h>
 
-#define MAX_FILE_SIZE (1U << 30) /* the library's own limits apply later, to what is not excluded  \
-                                  */
+/* The library's own limits apply later, to what is not excluded. */
+#define MAX_FILE_SIZE (1U << 30)
 
 MountFile *mount_file_at(const MountFiles *files, Slice path) {
     uint32_t index = map_get(&files->by_path, path);

@@ -12,6 +12,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <git2.h>
 #include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -143,11 +144,25 @@ static const char *url_of(const Lister *lister, const Mount *mount) {
                : locate_on_disk(lister->run->arena, lister->tree, location);
 }
 
+/* A cleaner of caches may have taken some of its files. */
+static bool holds_commit(const char *place, const char *commit) {
+    git_repository *repository = NULL;
+    git_object *tree = NULL;
+    char name[80];
+    (void)snprintf(name, sizeof name, "%s^{tree}", commit);
+    git_libgit2_init();
+    bool is_held = git_repository_open_bare(&repository, place) == 0 &&
+                   git_revparse_single(&tree, repository, name) == 0;
+    git_object_free(tree);
+    git_repository_free(repository);
+    return is_held;
+}
+
 const char *store_fetch(const Lister *lister, const Mount *mount, const char **commit) {
     Run *run = lister->run;
     Slice store = slice_of(store_folder(run->arena));
     const char *place = path_join(run->arena, store, slice_of(*commit));
-    if (*commit && access(place, F_OK) == 0)
+    if (*commit && holds_commit(place, *commit))
         return place;
     if (run->options.offline) {
         run_fail(run, EXIT_IO,
@@ -167,6 +182,8 @@ const char *store_fetch(const Lister *lister, const Mount *mount, const char **c
     *commit = fetch_commit(&fetch, *commit ? *commit : *mount->ref ? mount->ref : "HEAD", *commit);
     place = path_join(run->arena, store, slice_of(*commit));
     /* If another build was quicker, its copy is as good. */
+    if (*commit && access(place, F_OK) == 0 && !holds_commit(place, *commit))
+        remove_tree(run->arena, place);
     if (*commit && rename(fetch.folder, place) != 0 && access(place, F_OK) != 0)
         run_fail(run, EXIT_IO, "cannot write %s: %s", place, strerror(errno));
     remove_tree(run->arena, fetch.folder);
