@@ -11,9 +11,10 @@
 static const char folders[] =
     /* Interpreters and package managers. */
     "__pycache__/__pypackages__/*.egg-info/.eggs/.ipynb_checkpoints/node_modules/.Rproj.user/"
+    ".venv/site-packages/.pixi/.direnv/.npm/.pnpm-store/.terraform/"
     /* Test runners, linters and bundlers. */
     ".pytest_cache/.hypothesis/.tox/.nox/.nyc_output/.mypy_cache/.ruff_cache/.pyre/.pytype/"
-    ".parcel-cache/.sass-cache/.turbo/.gradle/"
+    ".parcel-cache/.sass-cache/.turbo/.gradle/.next/.jest-cache/.cache/htmlcov/"
     /* Desktops and editors. */
     "__MACOSX/.AppleDouble/.Spotlight-V100/.Trashes/.fseventsd/.TemporaryItems/$RECYCLE.BIN/"
     ".idea/.vs/.history/" OWN_TEMPORARY;
@@ -22,8 +23,8 @@ static const char files[] =
     "*.pyc/*.pyo/.Rhistory/.coverage/.coverage.*/.eslintcache/.stylelintcache/.dmypy.json/"
     "*.tsbuildinfo/.phpunit.result.cache/"
     ".DS_Store/._*/.LSOverride/Icon\r/Thumbs.db/ehthumbs.db/desktop.ini/Desktop.ini/.directory/"
-    "*:Zone.Identifier/"
-    "*~/.*.sw[a-p]/#*#/.#*/~$*/.~lock.*#/*.kate-swp/*.bak/*.orig/*.rej/"
+    "*:Zone.Identifier/.localized/.nfs0*/.fuse_hidden*/.goutputstream-*/"
+    "*~/.*.sw[a-p]/*.swp/#*#/.#*/~$*/.~lock.*#/*.kate-swp/*.bak/*.orig/*.rej/"
     ".skillc-*.tmp/" OWN_TEMPORARY;
 
 /* Rules out nearly every pattern at once, since each file of a tree comes here. */
