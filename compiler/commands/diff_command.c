@@ -1,11 +1,13 @@
 /* skillc diff */
+#include "compiler/commands/diff_command.h"
+
 #include "compiler/commands/common.h"
 #include "compiler/tools/diff/diff.h"
 #include "runtime/host/escape.h"
 
 #include <stdio.h>
 
-static const Option options[] = {
+const Option diff_options[] = {
     {"--format", NULL, "text|markdown|json", "how to print the changes (default: text)"},
     {"--json", NULL, NULL, "the same as --format json"},
     {"--text", NULL, NULL, "also show the changed lines, as a patch"},
@@ -74,16 +76,20 @@ static ExitStatus compare(const Arguments *arguments, Reader *old, Reader *new) 
     return apply_gates(arguments, &diff);
 }
 
-static ExitStatus run(const Arguments *arguments) {
+ExitStatus show_diff(const Arguments *arguments, const char *old_path, const char *new_path) {
     Reader old, new;
-    reader_open(&old, arguments, arguments->operands[0], SKILLRT_OPEN_VERIFY);
-    reader_open(&new, arguments, arguments->operands[1], SKILLRT_OPEN_VERIFY);
+    reader_open(&old, arguments, old_path, SKILLRT_OPEN_VERIFY);
+    reader_open(&new, arguments, new_path, SKILLRT_OPEN_VERIFY);
     ExitStatus status = MAX(old.status, new.status);
     if (status == EXIT_OK)
         status = compare(arguments, &old, &new);
     reader_close(&old);
     reader_close(&new);
     return status;
+}
+
+static ExitStatus run(const Arguments *arguments) {
+    return show_diff(arguments, arguments->operands[0], arguments->operands[1]);
 }
 
 const Command diff_command = {
@@ -98,6 +104,6 @@ const Command diff_command = {
         "ids that come from headings.",
     .min_operands = 2,
     .max_operands = 2,
-    .options = {options},
+    .options = {diff_options},
     .run = run,
 };

@@ -1,16 +1,15 @@
 /* skillc lock, and skillc update */
 #include "compiler/commands/common.h"
+#include "compiler/commands/diff_command.h"
 #include "compiler/driver/driver.h"
 #include "compiler/passes/source/source.h"
 #include "compiler/report/report.h"
 #include "compiler/support/disk.h"
 #include "compiler/support/path.h"
-#include "compiler/tools/diff/diff.h"
 #include "compiler/tools/edit/subject.h"
-#include "runtime/host/escape.h"
 
 #include <errno.h>
-#include <stdlib.h>
+#include <unistd.h>
 
 static const Option pin_options[] = {
     {"--root", NULL, "DIR",
@@ -33,14 +32,24 @@ static Compilation *compile(const Arguments *arguments, Options options) {
     return c;
 }
 
-static void say_pins(Compilation *c) {
-    FOR_EACH (Mount *const, each, c->library->config.mounts) {
+static const char *pin_name(Arena *arena, Pin pin) {
+    return pin.commit ? arena_format(arena, "%.12s", pin.commit)
+                      : arena_format(arena, "%.19s", pin.digest);
+}
+
+/* `before` is the same library under its old pins, or NULL. */
+static void say_pins(Compilation *c, const Compilation *before) {
+    for (uint32_t i = 0; i < c->library->config.mounts.count; i++) {
+        const Mount *mount = c->library->config.mounts.items[i];
         uint32_t skills = 0;
         FOR_EACH (Skill *, skill, c->library->skills)
-            skills += (*skill)->mount == *each;
-        Pin pin = (*each)->pin;
-        say(c->arena, "%s: %u skill%s at %.*s", (*each)->folder, skills, plural(skills),
-            pin.commit ? 12 : 19, pin.commit ? pin.commit : pin.digest);
+            skills += (*skill)->mount == mount;
+        const char *now = pin_name(c->arena, mount->pin);
+        const char *was =
+            before ? pin_name(c->arena, before->library->config.mounts.items[i]->pin) : now;
+        bool is_moved = strcmp(was, now) != 0;
+        say(c->arena, "%s: %u skill%s at %s%s%s", mount->folder, skills, plural(skills), now,
+            is_moved ? ", was " : "", is_moved ? was : "");
     }
 }
 
@@ -55,8 +64,12 @@ static void write_lock(Compilation *c) {
         run_fail(c->run, EXIT_IO, "cannot write %s: %s", path, strerror(error));
 }
 
-/* Faults in skills are for `check` to report, and stop nothing here. */
+/* Faults in skills are for `check` to report, but a misspelled `ref` changes what is pinned. */
 static ExitStatus finish(const Arguments *arguments, Compilation *c) {
+    FOR_EACH (Diagnostic *, each, c->diagnostics->list)
+        if (c->run->status == EXIT_OK && (*each)->code == CODE_UNKNOWN_CONFIG_KEY)
+            say(c->arena, "skillc: warning: %s:%u: %s", (*each)->path, (*each)->line,
+                (*each)->message);
     if (c->run->status == EXIT_OK && c->diagnostics->errors)
         say(c->arena, "skillc: note: the library has %u error%s; `skillc check` shows them",
             c->diagnostics->errors, plural(c->diagnostics->errors));
@@ -72,7 +85,7 @@ static ExitStatus run_lock(const Arguments *arguments) {
     if (c->run->status == EXIT_OK)
         write_lock(c);
     if (c->run->status == EXIT_OK)
-        say_pins(c);
+        say_pins(c, NULL);
     return finish(arguments, c);
 }
 
@@ -89,33 +102,23 @@ static void check_moved_name(Compilation *c) {
                  buffer_string(&names));
 }
 
-static void print_changes(const Arguments *arguments, const char *old_path, const char *new_path) {
-    Arena *arena = command_arena(arguments);
-    Reader old, new;
-    reader_open(&old, arguments, old_path, 0);
-    reader_open(&new, arguments, new_path, 0);
-    if (reader_ok(&old) && reader_ok(&new)) {
-        Diff diff = compare_artifacts(arena, &old, &new);
-        Buffer out = arena_buffer(arena);
-        add_diff_text(arena, &out, &diff, (DiffStyle){0});
-        print_text(buffer_slice(&out));
-    }
-    reader_close(&old);
-    reader_close(&new);
-}
-
-/* The old pins may be past building, as when a commit has vanished; that must not stop an update.
- */
-static bool build_before(const Arguments *arguments, Options options) {
-    options.pins = PINS_OBEY;
-    Compilation *c = compile(arguments, options);
-    generate(c);
-    bool is_built = c->run->status == EXIT_OK;
-    if (!is_built)
+/* The old pins may be past building, as when a commit has vanished. That stops only a gate. */
+static ExitStatus review(const Arguments *arguments, Compilation *c, Options old_options) {
+    Compilation *before = compile(arguments, old_options);
+    generate(before);
+    ExitStatus verdict = EXIT_OK;
+    const char *cause = before->run->failure ? before->run->failure : "they have errors";
+    say_pins(c, before->run->status == EXIT_OK ? before : NULL);
+    if (before->run->status == EXIT_OK)
+        verdict = show_diff(arguments, old_options.output, c->run->options.output);
+    else if (option_given(arguments, "--fail-on"))
+        verdict = command_error(arguments, EXIT_BAD_INPUT,
+                                "--fail-on needs the old pins, which do not build: %s", cause);
+    else
         say(c->arena, "skillc: note: no changes are shown, since the old pins do not build: %s",
-            c->run->failure ? c->run->failure : "they have errors");
-    compilation_free(c);
-    return is_built;
+            cause);
+    compilation_free(before);
+    return verdict;
 }
 
 static void update(const Arguments *arguments, Compilation *c, Options options,
@@ -124,13 +127,13 @@ static void update(const Arguments *arguments, Compilation *c, Options options,
     generate(c);
     if (c->run->status != EXIT_OK)
         return;
+    options.pins = PINS_OBEY;
     options.output = path_join(c->arena, slice_of(folder), SLICE("old.skb"));
-    bool has_old = build_before(arguments, options);
-    write_lock(c);
-    if (c->run->status == EXIT_OK)
-        say_pins(c);
-    if (c->run->status == EXIT_OK && has_old)
-        print_changes(arguments, options.output, c->run->options.output);
+    ExitStatus verdict = review(arguments, c, options);
+    if (verdict == EXIT_OK)
+        write_lock(c);
+    else
+        run_fail(c->run, verdict, LOCK_NAME " is left as it was");
 }
 
 static ExitStatus run_update(const Arguments *arguments) {
@@ -138,6 +141,11 @@ static ExitStatus run_update(const Arguments *arguments) {
     Options options;
     if (!take_options(arguments, &options))
         return EXIT_USAGE;
+    if (arguments->operand_count == 1 && access(options.directory, F_OK) != 0)
+        return command_error(
+            arguments, EXIT_IO,
+            "there is no folder '%s'; to update one source, run `skillc update . %s`",
+            options.directory, options.directory);
     const char *folder = make_temporary_folder(arena);
     if (!folder)
         return command_error(arguments, EXIT_IO, "cannot make a temporary folder: %s",
@@ -169,9 +177,9 @@ const Command update_command = {
     .operands = "[DIR [NAME]]",
     .summary = "move the pins of all sources, or of one, and show what that changes",
     .details = "The changes are printed as `skillc diff` prints them. The lock is written only if "
-               "every source can be read and every patch applies.",
+               "every source can be read, every patch applies, and no --fail-on stops it.",
     .min_operands = 0,
     .max_operands = 2,
-    .options = {pin_options},
+    .options = {pin_options, diff_options},
     .run = run_update,
 };
