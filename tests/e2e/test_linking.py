@@ -5,9 +5,11 @@ import http.server
 import json
 import os
 import random
+import re
 import shutil
 import subprocess
 import threading
+import zipfile
 from functools import partial
 
 import pytest
@@ -355,3 +357,115 @@ def test_a_release_reads_a_submodule_at_its_pinned_commit(project):
         project.build("--release")
         assert "Fill each field" in skillq("get", project.artifact, "theirs/skills/pdf").stdout
         git(project.root, "submodule", "deinit", "-f", "theirs")
+
+
+def test_a_gate_on_update_leaves_the_lock(project):
+    skillc("lock", project.root)
+    locked = project.lock.read_text()
+    project.change({"skills/pdf/SKILL.md": requiring("pdf", "fonts", "```sh\nshred x\n```\n")})
+    stopped = skillc("update", project.root, "--fail-on", "capability", "--text", status=1)
+    assert "program shred" in stopped.stdout and "+shred x" in stopped.stdout
+    assert project.lock.read_text() == locked
+    said = skillc("update", project.root, "--fail-on", "breaking").stderr
+    assert f"was {project.first_commit[:12]}" in said and project.lock.read_text() != locked
+    spoil_digest(project)
+    assert "old pins" in skillc("update", project.root, "--fail-on", "any", status=1).stderr
+
+
+def test_lock_names_a_key_that_it_does_not_know(project):
+    project.take(branch="stable")
+    assert "the key 'branch' is unknown" in skillc("lock", project.root).stderr
+
+
+def test_a_damaged_store_is_filled_again(project):
+    skillc("lock", project.root)
+    for path in project.store.glob("skillc/sources/*/objects/*"):
+        shutil.rmtree(path)
+    project.build("--offline", status=3)
+    assert project.ids() == ["@acme/fonts", "@acme/pdf", "report"]
+    project.build("--offline")
+
+
+def test_source_and_name_find_a_skill_at_any_depth(project):
+    write_tree(project.root, {"report/SKILL.md": requiring("report", "@acme/pdf")})
+    project.take(subdir=None)
+    skillc("lock", project.root)
+    project.build()
+    assert ("report", "@acme/skills/pdf") in project.requirements()
+
+
+def copies(project, folder, name):
+    """The files of one skill, as install lays it out alone and as package zips it."""
+    skillc("lock", project.root)
+    project.build()
+    said = skillc("install", project.artifact, folder / "alone", "--only", name).stderr
+    skillc("package", project.root, "-o", folder / "dist", "--bring-in", "--skip-invalid")
+    for package in folder.glob(f"dist/{name}.skill"):
+        zipfile.ZipFile(package).extractall(folder / "unzipped")
+    return folder / "alone" / name, folder / "unzipped" / name, said
+
+
+def test_a_sources_skill_is_extracted_and_packaged_with_its_licence(project, tmp_path):
+    project.take(only=["xlsx"])
+    for copy in copies(project, tmp_path, "xlsx")[:2]:
+        assert (copy / "LICENSE").read_text() == "MIT License\n"
+        assert (copy / "SKILL.md").read_text() == UPSTREAM["skills/xlsx/SKILL.md"]
+    out = tmp_path / "out"
+    skillc("extract", project.artifact, out, "--only", "@acme/xlsx")
+    files = sorted(str(path.relative_to(out)) for path in out.rglob("*") if path.is_file())
+    assert files == ["@acme/LICENSE", "@acme/xlsx/SKILL.md"]
+
+
+def test_links_into_an_overridden_skill_lead_to_the_librarys_own(project, tmp_path):
+    links = "[a](../fonts/SKILL.md) [b](../fonts/list.md) [c](../fonts)\n"
+    project.change({"skills/pdf/SKILL.md": skill("pdf", links), "skills/fonts/list.md": "Theirs\n"})
+    own = {"house/fonts/SKILL.md": skill("fonts", "Ours\n"), "house/fonts/list.md": "Ours\n"}
+    write_tree(project.root, own)
+    alone, unzipped, _ = copies(project, tmp_path, "pdf")
+    assert skillc("install", project.artifact, tmp_path / "all").stderr == ""
+    for copy in (alone, unzipped, tmp_path / "all/pdf"):
+        paths = [copy / path for path in re.findall(r"\((.*?)\)", (copy / "SKILL.md").read_text())]
+        texts = [(path / "SKILL.md" if path.is_dir() else path).read_text() for path in paths]
+        assert ["Ours" in text for text in texts] == [True] * 3
+
+
+def test_a_sources_link_brings_none_of_our_files_into_its_copy(project, tmp_path):
+    links = "[a](../../report/prices.md) `../../keys.txt`\n"
+    project.change({"skills/pdf/SKILL.md": skill("pdf", links)})
+    write_tree(project.root, {"report/prices.md": "private", "keys.txt": "private"})
+    alone, unzipped, said = copies(project, tmp_path, "pdf")
+    assert sorted(os.listdir(alone)) == ["LICENSE", "SKILL.md"] and "may not take" in said
+    assert not unzipped.exists() and (tmp_path / "dist/report.skill").exists()
+
+
+HUNKS = "--- a/pdf/n.txt\n+++ b/pdf/n.txt\n@@ -1,2 +1,2 @@\n-a\n+A\n b\n"
+
+
+@pytest.mark.parametrize(
+    "patch,outcome",
+    [
+        (HUNKS.rstrip(), "A\nb\nc\nd\n"),
+        (HUNKS.replace("txt\n", "txt  \n"), "A\nb\nc\nd\n"),
+        (HUNKS + "\n@@ -4 +4 @@\n-d\n+D\n", "does not follow"),
+        (HUNKS + "+added by hand\n", "more lines than it says"),
+        (HUNKS + " c\n-d\n", "more lines than it says"),
+        (HUNKS.replace("-a\n+A", "-z\n+a"), "has this change already"),
+        (
+            "--- a/pdf/n.txt\t2020-01-01\n+++ b/pdf/n.txt\t1970-01-01 00:00:00\n"
+            "@@ -1,4 +0,0 @@\n-a\n-b\n-c\n-d\n",
+            None,
+        ),
+    ],
+)
+def test_no_line_of_a_patch_is_lost_in_silence(project, tmp_path, patch, outcome):
+    project.change({"skills/pdf/n.txt": "a\nb\nc\nd\n"})
+    skillc("lock", project.root)
+    write_tree(project.root, {"p.patch": patch})
+    project.take(patches="p.patch")
+    if outcome and "\n" not in outcome:
+        assert outcome in project.build(status=1).stderr
+        return
+    project.build()
+    skillc("extract", project.artifact, tmp_path / "out")
+    path = tmp_path / "out/@acme/pdf/n.txt"
+    assert (path.read_text() if path.exists() else None) == outcome

@@ -168,27 +168,40 @@ def killed_at(call, number, *arguments):
 
 
 @pytest.mark.parametrize("command", [["install"], ["extract", "--force"]])
-def test_a_kill_leaves_whole_files_and_the_next_run_finishes(artifact, out, tmp_path, command):
+def test_a_kill_leaves_whole_skills_and_the_next_run_finishes(artifact, out, tmp_path, command):
     old, new = artifact(OLD, "old"), artifact(NEW, "new")
     if command[0] == "extract":
         old = artifact({"edited/SKILL.md": skill("edited")}, "older")
-    skillc(*command, old, tmp_path / "start")
+    skillc(*command, old, write_tree(tmp_path / "start", {"edited/mine/note.txt": "note"}))
     skillc(*command, new, shutil.copytree(tmp_path / "start", tmp_path / "end"))
-    before, after, kills = contents(tmp_path / "start"), contents(tmp_path / "end"), 0
+    after, kills = contents(tmp_path / "end"), 0
     for call in ["/^rename", "unlinkat"]:
         for number in range(1, 99):
             shutil.rmtree(out, ignore_errors=True)
             if not killed_at(call, number, *command, new, shutil.copytree(tmp_path / "start", out)):
                 break
             kills += 1
-            files = contents(out)
-            for path, data in files.items():
-                assert ".skillc" in path or data in (before.get(path), after.get(path))
-            assert "added/SKILL.md" not in files or "added/z.txt" in files
-            assert "gone/SKILL.md" not in files or files.get("gone/data/x.txt") == b"x"
+            for name in ["kept", "edited", "added", "gone"]:
+                states = [contents(tmp_path / state / name) for state in ("start", "end")]
+                assert contents(out / name) in states
             skillc(*command, new, out)
             assert contents(out) == after
-    assert kills >= 4
+    assert kills >= 4 and after["edited/mine/note.txt"] == b"note"
+
+
+@pytest.mark.parametrize("refused", [None, "renameat2", "linkat"])
+def test_an_update_keeps_the_users_part_of_a_skill_on_any_file_system(artifact, out, refused):
+    skillc("install", artifact(OLD, "old"), out)
+    (out / "edited/empty").mkdir(0o710)
+    (out / "edited/link").symlink_to("nowhere")
+    faults = ["-e", f"inject={refused}:error=EINVAL"] if refused else []
+    command = [BIN / "skillc", "install", artifact(NEW, "new"), out]
+    environment = os.environ | {"ASAN_OPTIONS": "detect_leaks=0"}
+    run("strace", "-fo", os.devnull, *faults, *command, env=environment)
+    assert contents(out).keys() == {RECORD, *NEW}
+    assert sorted(os.listdir(out)) == [RECORD, "added", "edited", "kept"]
+    assert os.readlink(out / "edited/link") == "nowhere"
+    assert (out / "edited/empty").stat().st_mode & 0o777 == 0o710
 
 
 @pytest.mark.parametrize("kind", ["package", "import"])
@@ -209,12 +222,11 @@ def test_a_killed_package_or_import_keeps_the_old_file(tmp_path, out, kind):
 
 def test_what_a_kill_leaves_is_not_shipped(artifact, out, tmp_path):
     skillc("extract", artifact(NEW), out)
-    assert killed_at(
-        "/^rename", 1, "extract", artifact({"kept/SKILL.md": skill("k")}, "b"), out, "-f"
-    )
-    assert len(os.listdir(out / "kept")) == 2
+    other = artifact({"kept/SKILL.md": skill("k")}, "b")
+    assert killed_at("fchmod", 1, "extract", other, out, "-f")
+    assert len(contents(out)) == len(NEW) + 2
     skillc("extract", build(out, tmp_path / "again.skb"), tmp_path / "again")
-    assert os.listdir(tmp_path / "again/kept") == ["SKILL.md"]
+    assert contents(tmp_path / "again").keys() == NEW.keys()
 
 
 def test_extract_names_what_it_replaces_and_the_links_that_it_breaks(artifact, out):

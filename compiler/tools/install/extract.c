@@ -1,6 +1,7 @@
 #include "compiler/tools/install/extract.h"
 
-#include "compiler/tools/import/batch.h"
+#include "compiler/support/path.h"
+#include "compiler/tools/install/staging.h"
 #include "compiler/tools/install/stored_library.h"
 #include "compiler/tools/package/written_paths.h"
 
@@ -9,6 +10,7 @@ typedef struct {
     const char *path;
     const File *file;
     Slice bytes;
+    Slice folder;      /* of its skill, if it lies in that */
     TargetState state; /* what was there before */
 } Output;
 
@@ -23,9 +25,12 @@ static bool is_output(const Extractor *e, const char *path) {
     return map_get(&e->paths, slice_of(path)) != NONE;
 }
 
-static void add_output(Extractor *e, Output output) {
+static void add_output(Extractor *e, const Skill *skill, Output output) {
     if (is_output(e, output.path))
         return;
+    if (strcmp(skill->path, ".") != 0 &&
+        path_is_within(slice_of(output.path), slice_of(skill->path)))
+        output.folder = slice_of(skill->path);
     *map_at(e->arena, &e->paths, slice_of(output.path)) = 0;
     for (const Entry *entry = output.file ? output.file->entry : NULL; entry; entry = entry->parent)
         *map_at(e->arena, &e->paths, slice_of(entry->path)) = 0;
@@ -39,11 +44,11 @@ static void add_skill(Extractor *e, const Skill *skill) {
     for (uint32_t i = licences.first; i < licences.first + licences.count; i++) {
         const Licence *licence = &tree->licences.files.items[i];
         const Entry *stored = tree_find(tree, slice_of(licence->path));
-        add_output(e,
+        add_output(e, skill,
                    (Output){licence->path, stored ? stored->file : NULL, .bytes = licence->bytes});
     }
     for (uint32_t i = skill->files.count; i--;)
-        add_output(e, (Output){skill->files.items[i]->path, .file = skill->files.items[i]});
+        add_output(e, skill, (Output){skill->files.items[i]->path, .file = skill->files.items[i]});
 }
 
 static TargetState visit(Extractor *e, Reader *reader, Batch *batch, const Output *output,
@@ -73,20 +78,22 @@ static void report_dead_links(Extractor *e, const Arguments *arguments, const Fi
     }
 }
 
-static void write_outputs(Extractor *e, Reader *reader, Extraction *extraction) {
-    Batch batch = {reader->arguments, {.path = extraction->folder}, .force = extraction->force};
-    FOR_EACH (Output, output, e->outputs)
-        output->state = visit(e, reader, &batch, output, false);
-    FOR_EACH (const Output, output, e->outputs) {
-        extraction->unchanged += output->state == TARGET_SAME;
-        if (output->state == TARGET_SAME || visit(e, reader, &batch, output, true) != TARGET_ABSENT)
-            continue;
-        extraction->written++;
-        if (output->state == TARGET_DIFFERENT)
-            print_warning(reader->arguments, "%s/%s differed, and is replaced", extraction->folder,
-                          output->path);
-    }
-    reader->status = batch_close(&batch);
+/* What lies outside the skills comes first, so that each skill changes in one step. */
+static void write_outputs(Extractor *e, Reader *reader, Batch *batch, Extraction *extraction) {
+    Staging staging = staging_begin(e->arena, batch);
+    for (int in_skills = 0; in_skills <= 1; in_skills++)
+        FOR_EACH (const Output, output, e->outputs) {
+            if (output->state == TARGET_SAME || (output->folder.size > 0) != in_skills)
+                continue;
+            staging_enter(&staging, output->folder);
+            if (visit(e, reader, batch, output, true) != TARGET_ABSENT)
+                continue;
+            extraction->written++;
+            if (output->state == TARGET_DIFFERENT)
+                print_warning(reader->arguments, "%s/%s differed, and is replaced",
+                              extraction->folder, output->path);
+        }
+    staging_end(&staging);
 }
 
 bool extract_skills(Arena *arena, Reader *reader, Extraction *extraction) {
@@ -96,7 +103,14 @@ bool extract_skills(Arena *arena, Reader *reader, Extraction *extraction) {
     FOR_EACH (Skill *, skill, e.library->skills)
         if (!extraction->chosen || extraction->chosen[(*skill)->index])
             add_skill(&e, *skill);
-    write_outputs(&e, reader, extraction);
+    Batch batch = {reader->arguments, {.path = extraction->folder}, .force = extraction->force};
+    FOR_EACH (Output, output, e.outputs) {
+        output->state = visit(&e, reader, &batch, output, false);
+        extraction->unchanged += output->state == TARGET_SAME;
+    }
+    if (batch_is_clear(&batch))
+        write_outputs(&e, reader, &batch, extraction);
+    reader->status = batch_close(&batch);
     FOR_EACH (const Output, output, e.outputs)
         if (reader_ok(reader) && output->file && file_is_markdown(output->file))
             report_dead_links(&e, reader->arguments, output->file);

@@ -2,12 +2,12 @@
  * The record lists each file that was written, with its digest. A file whose digest is listed is
  * ours to replace or remove; any other is the user's. Before anything changes, the new digests are
  * added to the record, and the old ones are dropped only at the end. So wherever a run is killed,
- * the next one still knows every file, and finishes the work.
+ * the next one still knows every file, and finishes the work. Each skill changes in one step.
  */
 #include "compiler/tools/install/install.h"
 
 #include "compiler/support/path.h"
-#include "compiler/tools/import/batch.h"
+#include "compiler/tools/install/staging.h"
 #include "compiler/tools/install/stored_library.h"
 #include "compiler/tools/package/copy.h"
 #include "formats/artifact/ids.h"
@@ -20,6 +20,14 @@ typedef struct {
     CopiedFile file;
     TargetState state;
 } Output;
+
+typedef struct {
+    Slice path;
+    const CopiedFile *file; /* to write; NULL removes the path */
+    uint32_t number;
+} Step;
+
+typedef ARRAY(Step) Steps;
 
 typedef struct {
     Arena *arena, scratch;
@@ -99,8 +107,7 @@ static const char **choose_folders(Installer *in, const Library *library) {
 /* SKILL.md comes last, since a folder is no skill without it. */
 static void plan_skill(Installer *in, const Library *library, const Skill *skill,
                        const char *const *folders) {
-    SkillCopy copy = {in->arena, &library->tree, skill, folders[skill->index],
-                      .neighbours = folders};
+    SkillCopy copy = {in->arena, library, skill, folders[skill->index], .neighbours = folders};
     FOR_EACH (File *, file, skill->files)
         if (!file_is_outside(*file))
             copy_add_file(&copy, load_file(in->arena, library, *file));
@@ -207,35 +214,61 @@ static void check_output(Installer *in, Output *output) {
     }
 }
 
-/* The record has each SKILL.md after its other files, so going backwards ends a skill at once. */
-static void remove_stale(Installer *in) {
-    for (uint32_t i = in->stale.count; i-- && batch_remove(&in->batch, in->stale.items[i]);) {
-        Slice rest = in->stale.items[i], folder = slice_take(&rest, '/');
-        in->installation->removed++;
+static Slice top_folder(Slice path) {
+    return slice_contains(path, SLICE("/")) ? slice_take(&path, '/') : SLICE("");
+}
+
+static int compare_steps(const void *left, const void *right) {
+    const Step *a = left, *b = right;
+    int order = slice_compare(top_folder(a->path), top_folder(b->path));
+    return order ? order : ORDER(a->number, b->number);
+}
+
+/* Skill by skill, removals first. The record has each SKILL.md after its other files, so even where
+ * a folder cannot be staged, going backwards ends a skill at once. */
+static Steps plan_steps(Installer *in) {
+    Steps steps = {0};
+    for (uint32_t i = in->stale.count, number = 0; i--; number++)
+        PUSH(in->arena, steps, (Step){in->stale.items[i], NULL, number});
+    FOR_EACH (const Output, output, in->outputs) {
+        Step step = {slice_of(output->file.path), &output->file, steps.count};
+        if (output->state == TARGET_SAME)
+            in->installation->unchanged++;
+        else
+            PUSH(in->arena, steps, step);
+    }
+    SORT(steps, compare_steps);
+    return steps;
+}
+
+static void take_step(Installer *in, const Step *step) {
+    Installation *installation = in->installation;
+    Slice rest = step->path, folder = slice_take(&rest, '/');
+    if (step->file) {
+        installation->written += batch_write(&in->batch, step->path, step->file->bytes,
+                                             step->file->mode) == TARGET_ABSENT;
+    } else if (batch_remove(&in->batch, step->path)) {
+        installation->removed++;
         if (slice_is(rest, ENTRY_FILE_NAME))
-            print_warning(in->reader->arguments, "%s/%.*s is removed", in->installation->folder,
+            print_warning(in->reader->arguments, "%s/%.*s is removed", installation->folder,
                           SLICE_ARGS(folder));
     }
 }
 
 static void apply(Installer *in) {
-    Installation *installation = in->installation;
-    bool has_changes = in->stale.count > 0;
-    FOR_EACH (const Output, output, in->outputs)
-        has_changes |= output->state != TARGET_SAME;
-    if (has_changes)
+    Steps steps = plan_steps(in);
+    Staging staging = staging_begin(in->arena, &in->batch);
+    if (steps.count)
         write_record(in, in->old_record);
     FOR_EACH (const Slice, path, in->overruled)
         print_warning(in->reader->arguments, "%s/%.*s had changes of yours, and is %s",
-                      installation->folder, SLICE_ARGS(*path),
+                      in->installation->folder, SLICE_ARGS(*path),
                       holds(&in->wanted, *path) ? "replaced" : "removed");
-    remove_stale(in);
-    FOR_EACH (const Output, output, in->outputs) {
-        const CopiedFile *file = &output->file;
-        TargetState state = batch_write(&in->batch, slice_of(file->path), file->bytes, file->mode);
-        installation->written += state == TARGET_ABSENT;
-        installation->unchanged += state == TARGET_SAME;
+    FOR_EACH (const Step, step, steps) {
+        staging_enter(&staging, top_folder(step->path));
+        take_step(in, step);
     }
+    staging_end(&staging);
     write_record(in, SLICE(""));
 }
 

@@ -39,8 +39,9 @@ static Entry *entry_at(Stored *stored, Entry *parent, Slice path, EntryType type
     if (*index == NONE) {
         *index = tree->entries.count;
         PUSH(stored->arena, tree->entries, NEW(stored->arena, Entry));
-        *LAST(tree->entries) = (Entry){arena_string(stored->arena, path), path_name(path),
-                                       .type = type, .parent = parent};
+        *LAST(tree->entries) =
+            (Entry){arena_string(stored->arena, path), path_name(path), .type = type,
+                    .parent = parent, .mount = parent ? parent->mount : NULL};
     }
     if (tree->entries.items[*index]->type != type)
         reject(stored->reader, path, "is both a file and a folder");
@@ -71,7 +72,15 @@ static void add_file(Stored *stored, Skill *skill, uint32_t index) {
     entry->executable = record.mode == 0755;
     entry->file = skill_add_file(stored->arena, skill, entry, entry->path);
     entry->file->index = index;
+    if (entry->mount) /* where source_read looks for it */
+        entry->bytes = read_stored(&stored->source, stored->arena, entry, NULL, 0).bytes;
     memcpy(entry->file->sha256, record.sha256, SHA256_SIZE);
+}
+
+/* It only sets the files of one source apart from the rest. */
+static const Mount *mount_of(Stored *stored, Slice id) {
+    Entry *top = add_entries(stored, slice_take(&id, '/'), ENTRY_FOLDER);
+    return top->mount = top->mount ? top->mount : NEW(stored->arena, Mount);
 }
 
 static void add_skill(Stored *stored, uint32_t index) {
@@ -79,6 +88,8 @@ static void add_skill(Stored *stored, uint32_t index) {
     Skill *skill = NEW(stored->arena, Skill);
     *skill = (Skill){.path = record.id, .name = slice_of(record.name), .index = index};
     PUSH(stored->arena, stored->library.skills, skill);
+    if (record.source != SKILLRT_NONE)
+        skill->mount = mount_of(stored, slice_of(record.id));
     for (uint32_t i = 0; i < record.files.count && reader_ok(stored->reader); i++)
         add_file(stored, skill, record.files.first + i);
     Slice folder = slice_of(strcmp(record.id, ".") == 0 ? "" : record.id);

@@ -38,7 +38,7 @@ void copy_add_file(SkillCopy *copy, const File *file) {
 }
 
 bool copy_add_licences(SkillCopy *copy) {
-    const Licences *all = &copy->tree->licences;
+    const Licences *all = &copy->library->tree.licences;
     Range range = covering_licences(all, slice_of(copy->skill->path));
     for (uint32_t i = range.first; i < range.first + range.count; i++) {
         Slice name = path_name(slice_of(all->files.items[i].path));
@@ -48,11 +48,16 @@ bool copy_add_licences(SkillCopy *copy) {
     return range.count > 0;
 }
 
+/* The folder of an overridden skill points at the skill that has taken its place. */
+static const Skill *own_skill(const Entry *folder) {
+    return folder->skill && folder->skill->mount == folder->mount ? folder->skill : NULL;
+}
+
 /* Where a path of the library is among the copies; NULL if its skill is not copied. */
 static const char *copied_path(const SkillCopy *copy, Slice path) {
     for (Slice folder = path;; folder = path_folder(folder)) {
-        const Entry *entry = tree_find(copy->tree, folder);
-        const Skill *skill = entry ? entry->skill : NULL;
+        const Entry *entry = tree_find(&copy->library->tree, folder);
+        const Skill *skill = entry ? own_skill(entry) : NULL;
         if (skill == copy->skill || (skill && copy->neighbours)) {
             const char *to = skill == copy->skill ? copy->folder : copy->neighbours[skill->index];
             Slice rest = slice_from(path, folder.size + (folder.size > 0));
@@ -65,7 +70,8 @@ static const char *copied_path(const SkillCopy *copy, Slice path) {
 
 /* `name`, with as many _ before it as make it new in that folder of the library. */
 static const char *unused_name(const SkillCopy *copy, Slice folder, const char *name) {
-    while (tree_find(copy->tree, slice_of(path_join(copy->arena, folder, slice_of(name)))))
+    while (
+        tree_find(&copy->library->tree, slice_of(path_join(copy->arena, folder, slice_of(name)))))
         name = arena_format(copy->arena, "_%s", name);
     return name;
 }
@@ -81,7 +87,7 @@ static const char *brought_path(const SkillCopy *copy, Slice path) {
 }
 
 static void bring_licences(SkillCopy *copy, Slice path) {
-    const Licences *all = &copy->tree->licences;
+    const Licences *all = &copy->library->tree.licences;
     Range own = covering_licences(all, slice_of(copy->skill->path));
     Range other = covering_licences(all, path_folder(path));
     if (own.count && own.first == other.first)
@@ -91,10 +97,15 @@ static void bring_licences(SkillCopy *copy, Slice path) {
                                all->files.items[i].bytes, 0644, NULL});
 }
 
-Entry *linked_file(Entry *entry) {
-    if (entry && entry->skill)
+static Entry *file_of(Entry *entry) {
+    if (entry->skill)
         return skill_entry_file(entry->skill)->entry;
-    return entry && entry->type == ENTRY_FILE ? entry : NULL;
+    return entry->type == ENTRY_FILE ? entry : NULL;
+}
+
+Entry *linked_file(const File *from, Entry *entry) {
+    const Mount *mount = from->entry->mount;
+    return entry && (!mount || entry->mount == mount) ? file_of(entry) : NULL;
 }
 
 /* Returns its path in the copy, or NULL if it cannot be had. */
@@ -102,7 +113,7 @@ static const char *bring_in(SkillCopy *copy, Entry *entry) {
     const char *path = entry ? brought_path(copy, slice_of(entry->path)) : NULL;
     if (!path || has(copy, path))
         return path;
-    Content content = source_read(copy->tree, copy->arena, entry, MAX_LINKED_SIZE);
+    Content content = source_read(&copy->library->tree, copy->arena, entry, MAX_LINKED_SIZE);
     if (content.outcome != READ_OK)
         return NULL;
     Skill *owner = entry_skill(entry);
@@ -118,9 +129,40 @@ static const char *bring_in(SkillCopy *copy, Entry *entry) {
     return path;
 }
 
-static const char *destination_of(SkillCopy *copy, const LinkTarget *target) {
-    const char *path = target->entry ? copied_path(copy, slice_of(target->path)) : NULL;
-    return path ? path : bring_in(copy, linked_file(target->entry));
+static const Skill *local_skill_named(const Library *library, Slice name) {
+    FOR_EACH (Skill *const, skill, library->skills)
+        if (!(*skill)->mount && slice_equal((*skill)->name, name))
+            return *skill;
+    return NULL;
+}
+
+/* For a path in a source's skill that is overridden: the same one in the library's own, or NULL. */
+static Entry *overriding_entry(const SkillCopy *copy, Slice path) {
+    const Tree *tree = &copy->library->tree;
+    Slice rest = path;
+    const Entry *top = tree_find(tree, slice_take(&rest, '/'));
+    for (Slice folder = path; top && top->mount && slice_contains(folder, SLICE("/"));
+         folder = path_folder(folder)) {
+        const Entry *entry = tree_find(tree, folder);
+        if (entry && own_skill(entry) && entry != top)
+            break;
+        const Skill *heir = local_skill_named(copy->library, path_name(folder));
+        if (heir && (!entry || entry->skill))
+            return tree_find(tree, slice_of(path_resolve(copy->arena, slice_of(heir->path),
+                                                         slice_from(path, folder.size + 1))));
+    }
+    return NULL;
+}
+
+static const char *destination_of(SkillCopy *copy, const File *from, const LinkTarget *target) {
+    Entry *heir = overriding_entry(copy, slice_of(target->path));
+    const char *path = heir            ? copied_path(copy, slice_of(heir->path))
+                       : target->entry ? copied_path(copy, slice_of(target->path))
+                                       : NULL;
+    if (path)
+        return path;
+    /* An override is the library's own choice, so a source's link may bring it in. */
+    return bring_in(copy, heir ? file_of(heir) : linked_file(from, target->entry));
 }
 
 static bool leads_to(Arena *arena, Slice folder, Slice written, const char *path) {
@@ -157,6 +199,13 @@ static void note_dead_link(SkillCopy *copy, const CopiedFile *from, const Writte
                       SLICE_ARGS(written->target.written), cause));
 }
 
+static const char *why_dead(const Entry *entry) {
+    if (!entry)
+        return "the library holds no such file";
+    return entry->type == ENTRY_FILE ? "it leads to a file that this skill may not take"
+                                     : "it leads to a folder that is not copied";
+}
+
 static int compare_places(const void *a, const void *b) {
     return ORDER(((const WrittenPath *)a)->path.start, ((const WrittenPath *)b)->path.start);
 }
@@ -165,16 +214,14 @@ static Slice with_mended_links(SkillCopy *copy, CopiedFile from) {
     File file = *from.original;
     if (!file.text.data)
         parse_loose_file(copy->arena, &file);
-    WrittenPaths paths = find_written_paths(copy->arena, copy->tree, &file);
+    WrittenPaths paths = find_written_paths(copy->arena, &copy->library->tree, &file);
     SORT(paths, compare_places); /* the target of a reference link is written further down */
     Rewrite rewrite = rewrite_begin(copy->arena, from.bytes);
     FOR_EACH (const WrittenPath, written, paths) {
-        const char *destination = destination_of(copy, &written->target);
+        const char *destination = destination_of(copy, &file, &written->target);
         Slice text = destination ? new_text(copy, &from, written, destination) : (Slice){0};
         if (!destination)
-            note_dead_link(copy, &from, written,
-                           written->target.entry ? "it leads to a folder that is not copied"
-                                                 : "the library holds no such file");
+            note_dead_link(copy, &from, written, why_dead(written->target.entry));
         else if (text.size && (file.encoding != ENCODING_UTF8 || !written->path.end))
             note_dead_link(copy, &from, written, "it cannot be rewritten; is the file UTF-8?");
         else if (text.size)

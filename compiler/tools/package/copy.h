@@ -8,7 +8,7 @@
 #ifndef COMPILER_TOOLS_PACKAGE_COPY_H
 #define COMPILER_TOOLS_PACKAGE_COPY_H
 
-#include "compiler/model/tree.h"
+#include "compiler/model/library.h"
 
 typedef struct {
     const char *path; /* from the folder that holds the copies, so NAME/... */
@@ -19,7 +19,7 @@ typedef struct {
 
 typedef struct {
     Arena *arena;
-    const Tree *tree;
+    const Library *library;
     const Skill *skill;
     const char *folder;
     /* By skill: the folder of its copy beside this one, or NULL. If there is no such array, the
@@ -39,8 +39,8 @@ void copy_add_file(SkillCopy *copy, const File *file);
 bool copy_add_licences(SkillCopy *copy);
 void copy_mend_links(SkillCopy *copy);
 
-/* The file that a link means, which for a skill's folder is its SKILL.md; NULL for other folders.
- */
-Entry *linked_file(Entry *entry);
+/* The file that a link in `from` would bring in, which for a skill's folder is its SKILL.md. NULL
+ * for other folders, and for a link that leads out of another source. */
+Entry *linked_file(const File *from, Entry *entry);
 
 #endif

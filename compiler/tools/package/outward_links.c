@@ -29,7 +29,7 @@ static void check_links(Worker *worker, void *context, size_t index) {
     WrittenPaths paths = find_written_paths(&worker->scratch, &check->library->tree, file);
     FOR_EACH (const WrittenPath, written, paths) {
         const LinkTarget *target = &written->target;
-        bool can_bring = linked_file(target->entry) && file->encoding == ENCODING_UTF8;
+        bool can_bring = linked_file(file, target->entry) && file->encoding == ENCODING_UTF8;
         if (!slice_contains(target->written, SLICE("..")) || (can_bring && check->brings_in) ||
             survives_unpacking(&worker->scratch, file, target))
             continue;

@@ -34,7 +34,7 @@ static bool is_earlier_output(const Packer *packer, const File *file) {
 }
 
 static SkillCopy copy_skill(Arena *arena, const Packer *packer, Package *package) {
-    SkillCopy copy = {arena, &packer->c->library->tree, package->skill,
+    SkillCopy copy = {arena, packer->c->library, package->skill,
                       .folder = arena_string(arena, package->skill->name)};
     FOR_EACH (const Skill *, member, package->members)
         FOR_EACH (File *, file, (*member)->files)
