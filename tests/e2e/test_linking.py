@@ -199,7 +199,10 @@ def test_warnings_in_a_source_are_counted_and_errors_are_shown(project):
 
 
 def test_a_name_means_the_nearest_skill(project, tmp_path):
-    other = write_tree(tmp_path / "other", {"fonts/SKILL.md": skill("fonts"), "a/SKILL.md": requiring("a", "fonts pdf")})
+    other = write_tree(
+        tmp_path / "other",
+        {"fonts/SKILL.md": skill("fonts"), "a/SKILL.md": requiring("a", "fonts pdf")},
+    )
     acme = {"git": str(project.upstream), "subdir": "skills", "only": "pdf"}
     project.configure(acme=acme, other={"path": str(other)})
     skillc("lock", project.root)
@@ -229,11 +232,15 @@ def test_a_source_reaches_nothing_outside_itself(project, tmp_path, kind):
     skillc("lock", project.root)
     assert project.ids() == ["@acme/pdf", "report"]
     skillc("extract", project.artifact, tmp_path / "out")
-    assert not [p for p in (tmp_path / "out").rglob("*") if p.is_file() and "private" in p.read_text()]
+    assert not [
+        p for p in (tmp_path / "out").rglob("*") if p.is_file() and "private" in p.read_text()
+    ]
 
 
 def test_a_folder_is_read_as_it_is_except_in_a_release(project):
-    write_tree(project.root, {"vendor/a/SKILL.md": skill("a"), "vendor/report/SKILL.md": skill("report")})
+    write_tree(
+        project.root, {"vendor/a/SKILL.md": skill("a"), "vendor/report/SKILL.md": skill("report")}
+    )
     project.configure(mine={"path": "vendor"})
     assert project.ids() == ["@mine/a", "report"]
     skillc("lock", project.root)
@@ -286,7 +293,11 @@ def test_any_patch_that_git_makes_gives_the_files_that_it_was_made_from(project,
     patch = run("git", "-C", project.upstream, "format-patch", "-1", "--stdout").stdout
 
     def files(top):
-        return {p.relative_to(top): (p.read_bytes(), os.access(p, os.X_OK)) for p in top.rglob("*") if p.is_file()}
+        return {
+            p.relative_to(top): (p.read_bytes(), os.access(p, os.X_OK))
+            for p in top.rglob("*")
+            if p.is_file()
+        }
 
     project.take(patches="all.patch")
     for i, saved in enumerate([patch.encode(), patch.replace("\n", "\r\n").encode("utf-16")]):
@@ -298,9 +309,13 @@ def test_any_patch_that_git_makes_gives_the_files_that_it_was_made_from(project,
 
 def test_a_patch_from_diff_applies_where_its_lines_have_moved(project):
     old = UPSTREAM["skills/pdf/SKILL.md"].splitlines(keepends=True)
-    lines = difflib.unified_diff(old, [*old, "Sign it.\n"], "pdf/SKILL.md.orig", "pdf/SKILL.md", n=1)
+    lines = difflib.unified_diff(
+        old, [*old, "Sign it.\n"], "pdf/SKILL.md.orig", "pdf/SKILL.md", n=1
+    )
     write_tree(project.root, {"pdf.patch": "".join(lines)})
-    project.change({"skills/pdf/SKILL.md": skill("pdf", "New.\n\n" * 5 + "Fill each field.\nLast.\n")})
+    project.change(
+        {"skills/pdf/SKILL.md": skill("pdf", "New.\n\n" * 5 + "Fill each field.\nLast.\n")}
+    )
     project.take(patches=["pdf.patch"])
     skillc("lock", project.root)
     project.build()
@@ -320,9 +335,13 @@ class PrivateFiles(http.server.SimpleHTTPRequestHandler):
         pass
 
 
-def test_a_private_repository_takes_gits_credentials_and_none_is_kept(project, tmp_path, monkeypatch):
+def test_a_private_repository_takes_gits_credentials_and_none_is_kept(
+    project, tmp_path, monkeypatch
+):
     git(project.upstream, "update-server-info")
-    server = http.server.HTTPServer(("127.0.0.1", 0), partial(PrivateFiles, directory=project.upstream))
+    server = http.server.HTTPServer(
+        ("127.0.0.1", 0), partial(PrivateFiles, directory=project.upstream)
+    )
     threading.Thread(target=server.serve_forever, daemon=True).start()
     address = f"127.0.0.1:{server.server_port}/.git"
     monkeypatch.setenv("GIT_TERMINAL_PROMPT", "0")
@@ -339,7 +358,9 @@ def test_a_private_repository_takes_gits_credentials_and_none_is_kept(project, t
 
         shutil.rmtree(project.store)
         helper = '[credential]\nhelper = "!f() { echo username=me; echo password=s3cret; }; f"\n'
-        monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(write_tree(tmp_path, {"config": helper}) / "config"))
+        monkeypatch.setenv(
+            "GIT_CONFIG_GLOBAL", str(write_tree(tmp_path, {"config": helper}) / "config")
+        )
         project.take(git=f"http://{address}")
         assert "@acme/pdf" in project.ids()
     finally:
@@ -350,9 +371,19 @@ def test_a_private_repository_takes_gits_credentials_and_none_is_kept(project, t
 def test_a_release_reads_a_submodule_at_its_pinned_commit(project):
     (project.root / "skillc.yaml").write_text("exclude: [broken]\n")
     commit(project.root)
-    git(project.root, "-c", "protocol.file.allow=always", "submodule", "add", project.upstream, "theirs")
+    git(
+        project.root,
+        "-c",
+        "protocol.file.allow=always",
+        "submodule",
+        "add",
+        project.upstream,
+        "theirs",
+    )
     commit(project.root)
-    commit(write_tree(project.root / "theirs", {"skills/pdf/SKILL.md": skill("pdf", "Unpinned.\n")}))
+    commit(
+        write_tree(project.root / "theirs", {"skills/pdf/SKILL.md": skill("pdf", "Unpinned.\n")})
+    )
     for _ in ("checked out", "only fetched"):
         project.build("--release")
         assert "Fill each field" in skillq("get", project.artifact, "theirs/skills/pdf").stdout
@@ -392,6 +423,10 @@ def test_source_and_name_find_a_skill_at_any_depth(project):
     skillc("lock", project.root)
     project.build()
     assert ("report", "@acme/skills/pdf") in project.requirements()
+    project.change({"pdf/SKILL.md": skill("pdf", "A namesake with that very id.\n")})
+    skillc("update", project.root)
+    project.build()
+    assert ("report", "@acme/pdf") in project.requirements()
 
 
 def copies(project, folder, name):

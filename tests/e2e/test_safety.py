@@ -11,7 +11,8 @@ import pytest
 from harness import BIN, SANITIZED, build, commit, git, query, run, skill, skillc, write_tree
 
 LONG = "# Rates\n\nQuote a price.\n" + "".join(
-    f"\n## {topic}\n\n" + "".join(f"{topic} zone {i} has its own price by weight.\n\n" for i in range(30))
+    f"\n## {topic}\n\n"
+    + "".join(f"{topic} zone {i} has its own price by weight.\n\n" for i in range(30))
     for topic in ("Domestic", "Overseas", "Freight")
 )
 
@@ -69,7 +70,9 @@ def test_no_output_option_changes_a_file_of_the_library(tmp_path):
     before = state(library)
     for command in commands:
         for name in files:
-            spelling = chance.choice([library, tmp_path / "alias", library / "forms" / "..", "library"])
+            spelling = chance.choice(
+                [library, tmp_path / "alias", library / "forms" / "..", "library"]
+            )
             result = skillc(*command, f"{spelling}/{name}", cwd=tmp_path, status=None)
             assert result.returncode in (1, 2, 3), (command, name)
             assert name.split("/")[-1] in result.stderr, (command, result.stderr)
@@ -118,7 +121,9 @@ def test_leftovers_are_neither_stored_nor_reported(tmp_path, committed):
     assert stored(library, tmp_path) == set(own)
     skillc("package", library, "-o", tmp_path / "dist")
     assert zipfile.ZipFile(tmp_path / "dist/forms.skill").read("forms/SKILL.md")
-    assert not any("cache" in name for name in zipfile.ZipFile(tmp_path / "dist/forms.skill").namelist())
+    assert not any(
+        "cache" in name for name in zipfile.ZipFile(tmp_path / "dist/forms.skill").namelist()
+    )
 
 
 def test_a_leftover_that_is_linked_to_is_kept(tmp_path):
@@ -129,7 +134,9 @@ def test_a_leftover_that_is_linked_to_is_kept(tmp_path):
 
 
 def test_an_ignored_skill_is_named_until_it_is_tracked_or_excluded(tmp_path):
-    library = write_tree(tmp_path / "library", {".gitignore": "coverage/\n", "a/SKILL.md": skill("a")})
+    library = write_tree(
+        tmp_path / "library", {".gitignore": "coverage/\n", "a/SKILL.md": skill("a")}
+    )
     commit(library)
     write_tree(library, {"coverage/lines/SKILL.md": skill("lines"), "a/coverage/index.html": ""})
     message = "git ignores this, so the skill 'coverage/lines' is left out"
@@ -157,14 +164,19 @@ def test_an_ignored_skill_is_named_until_it_is_tracked_or_excluded(tmp_path):
 )
 def test_a_sentence_is_no_declaration_but_a_slip_is_an_error(tmp_path, value, codes):
     extra = f'metadata:\n  requires: "{value}"\n'
-    files = {"deploy/SKILL.md": skill("deploy", extra=extra), "rollback/SKILL.md": skill("rollback")}
+    files = {
+        "deploy/SKILL.md": skill("deploy", extra=extra),
+        "rollback/SKILL.md": skill("rollback"),
+    }
     assert [code for code, _ in findings(write_tree(tmp_path, files))] == codes
 
 
 def test_skip_invalid_leaves_out_the_skill_with_an_unreadable_folder(tmp_path):
     files = {f"{name}/SKILL.md": skill(name) for name in "abc"} | {"c/assets/x": ""}
     library = write_tree(tmp_path / "library", files)
-    as_user = ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] if os.geteuid() == 0 else []
+    as_user = (
+        ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] if os.geteuid() == 0 else []
+    )
     command = [*as_user, BIN / "skillc", "build", library, "-o", tmp_path / "a.skb"]
     for folder in ("b", "c/assets"):
         (library / folder).chmod(0)
