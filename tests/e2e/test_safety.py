@@ -1,4 +1,4 @@
-"""No command loses a user's work, leaves a skill out in silence, or ships what tools leave behind."""
+"""No command loses a user's work, leaves a skill out in silence, or ships what tools leave."""
 
 import json
 import os

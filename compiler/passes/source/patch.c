@@ -123,7 +123,7 @@ static Hunk take_hunk(Patcher *p, Slice ranges) {
     unsigned long unused, old_count = take_range(&at, &hunk.start),
                           new_count = take_range(&at, &unused);
     hunk.start -= old_count && hunk.start;
-    for (Slice line, note;
+    for (Slice line = {0}, note;
          !p->fault && (hunk.old.count < old_count || hunk.new.count < new_count);) {
         /* Editors strip the space from an empty line of context. */
         char sign =
