@@ -6,7 +6,6 @@
 #include "runtime/host/json.h"
 
 #define PATH_KEYS "skills commands agents hooks mcpServers lspServers outputStyles rules apps"
-#define CONFIG_FILES "hooks.json .mcp.json .lsp.json"
 
 typedef struct {
     Checker *checker;
@@ -154,6 +153,19 @@ static void check_parts(const Reading *manifest, Slice root, const json_t *plugi
     }
 }
 
+/* Hooks and servers that stand in a marketplace's entry have that entry's source for their root. */
+static void check_inline_paths(const Reading *manifest, Slice root, const json_t *plugin) {
+    Checker *checker = manifest->checker;
+    Buffer entry = arena_buffer(checker->arena);
+    json_add(&entry, plugin);
+    Slice text = slice_from(manifest->file->text, manifest->near);
+    for (Slice rest = buffer_slice(&entry), path; (path = take_plugin_path(&rest)).size;) {
+        size_t at = slice_find(text, path);
+        check_path(manifest, root, place_of(manifest->file, slice_range(text, at, at + path.size)),
+                   arena_string(checker->arena, path), false);
+    }
+}
+
 /* A plugin from another repository has a map for its source, and is not here to be checked. */
 static void check_marketplace(Reading *manifest, Slice root, const json_t *document) {
     const json_t *plugins = json_object_get(document, "plugins");
@@ -176,8 +188,10 @@ static void check_marketplace(Reading *manifest, Slice root, const json_t *docum
             under && !(direct && tree_find(&manifest->checker->library->tree, slice_of(direct)));
         const Entry *folder =
             check_path(manifest, is_under ? slice_of(under) : root, place, source, !base);
-        if (folder && folder->type == ENTRY_FOLDER)
+        if (folder && folder->type == ENTRY_FOLDER) {
             check_parts(manifest, slice_of(folder->path), plugin);
+            check_inline_paths(manifest, slice_of(folder->path), plugin);
+        }
     }
 }
 
@@ -263,7 +277,10 @@ static bool is_manifest(const Entry *entry) {
 
 /* A command, an agent, or the settings of hooks and servers, in a plugin that has a manifest. */
 static bool is_plugin_part(const Entry *entry) {
-    bool is_config = slice_is_any(entry->name, CONFIG_FILES), is_listed = is_config;
+    bool is_config = slice_ends_with(entry->name, SLICE(".json")) &&
+                     has_any_word(entry->name, "hooks mcp lsp") &&
+                     !has_any_word(slice_of(entry->path), "test tests fixtures example examples");
+    bool is_listed = is_config;
     if (!is_config && !path_is_markdown(entry->name))
         return false;
     for (const Entry *folder = entry->parent; folder; folder = folder->parent) {
@@ -276,8 +293,31 @@ static bool is_plugin_part(const Entry *entry) {
     return false;
 }
 
+/* Other links of a command or an agent may well be for the document that it writes. */
+static void check_links_of_part(Checker *checker, const File *file) {
+    const Tree *tree = &checker->library->tree;
+    Markdown markdown = {0};
+    markdown_parse(checker->arena, &checker->worker->scratch, file->text, 0, &markdown,
+                   &(MarkdownRefusal){0});
+    FOR_EACH (const Mark, mark, markdown.marks) {
+        Slice written = slice_range(mark->value, 0, slice_find_byte(mark->value, '#')),
+              rest = written;
+        if (mark->type != MARK_LINK || path_is_pattern(written) || contains_any(written, "%") ||
+            !slice_is_any(slice_take(&rest, '/'), ".. skills agents commands references"))
+            continue;
+        const char *path =
+            path_resolve(checker->arena, slice_of(file->entry->parent->path), written);
+        if (path && !tree_find(tree, slice_of(path)) &&
+            !resolve_plugin_path(tree, checker->arena, file->entry, written).entry)
+            report_missing(checker->worker, tree, (Place){file, mark->start, mark->end}, written,
+                           path);
+    }
+}
+
 static void check_plugin_file(Checker *checker, const File *file) {
-    if (!path_is_markdown(file->entry->name))
+    if (path_is_markdown(file->entry->name))
+        check_links_of_part(checker, file);
+    else
         check_json(checker, file, is_manifest(file->entry));
     if (slice_is(file->entry->name, "marketplace.json")) /* each of its plugins has another root */
         return;

@@ -33,6 +33,18 @@ static void report_invalid_name(Inspection *in, const YamlNode *node, const char
         diagnostic->fix = (Fix){.type = FIX_REPLACE, .place = place, .text = mended};
 }
 
+/* A library that puts a prefix before every name has made one decision. */
+static Cause naming_scheme(Arena *arena, Slice name, Slice folder) {
+    Slice prefix = slice_take(&name, '-');
+    if (!name.size || slice_starts_with(folder, prefix))
+        return (Cause){0};
+    return (Cause){
+        arena_format(arena, "names begin with '%.*s-', and their folders do not",
+                     SLICE_ARGS(prefix)),
+        "give each folder its skill's name: some hosts skip a skill where the two differ",
+        .spans_skills = true};
+}
+
 /* This and the other checks return whether the specification is met. */
 static bool check_name(Inspection *in) {
     const YamlNode *node = yaml_child(in->skill->frontmatter, "name");
@@ -46,6 +58,7 @@ static bool check_name(Inspection *in) {
     Slice folder = in->skill->expected_name;
     if (!folder.size || slice_equal(folder, node->text))
         return true;
+    Cause cause = naming_scheme(&in->worker->arena, node->text, folder);
     Diagnostic *diagnostic = report(in->worker, CODE_NAME_MISMATCH, node_place(in->skill, node),
                                     "the name '%.*s' is not that of its folder, '%.*s'",
                                     SLICE_ARGS(node->text), SLICE_ARGS(folder));
@@ -53,13 +66,7 @@ static bool check_name(Inspection *in) {
     if (!why_name_is_invalid(folder))
         add_help(in->worker, diagnostic, "%s, or write 'name: %.*s'", diagnostic->help,
                  SLICE_ARGS(folder));
-    Slice rest = node->text, prefix = slice_take(&rest, '-');
-    if (rest.size && !slice_starts_with(folder, prefix))
-        diagnostic->cause = (Cause){
-            arena_format(&in->worker->arena, "names begin with '%.*s-', and their folders do not",
-                         SLICE_ARGS(prefix)),
-            "give each folder its skill's name: some hosts skip a skill where the two differ",
-            .spans_skills = true};
+    diagnostic->cause = cause;
     return !in->skill->folder.size; /* an artifact does not depend on where its root lies */
 }
 
