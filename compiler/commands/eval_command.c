@@ -52,8 +52,8 @@ static bool take_settings(const Arguments *arguments, Evaluation *e) {
     uint64_t limit = 10;
     bool is_sound = option_number(arguments, "--limit", 1, UINT32_MAX, &limit) &&
                     option_number(arguments, "--budget", 1, UINT32_MAX, &e->budget) &&
- option_number(arguments, "--max-confusion", 0, UINT32_MAX, &e->max_confusion) &&
- take_threshold(arguments, "--min-confidence", &e->min_confidence);
+                    option_number(arguments, "--max-confusion", 0, UINT32_MAX, &e->max_confusion) &&
+                    take_threshold(arguments, "--min-confidence", &e->min_confidence);
     for (Measure measure = 0; measure < MEASURE_COUNT && is_sound; measure++)
         is_sound = take_threshold(arguments, measures[measure].option, &e->thresholds[measure]);
     if (e->min_confidence == 0)
@@ -74,19 +74,23 @@ static ExitStatus conclude_evaluation(const Arguments *arguments, const Evaluati
     ExitStatus status = e->unknown.count ? EXIT_BAD_INPUT : EXIT_OK;
     for (Measure measure = 0; measure < MEASURE_COUNT; measure++)
         if (!measure_passes(e, measure) && e->shares[measure].total == 0)
-            status = command_error(arguments, EXIT_BAD_INPUT, "no query counts towards %s", measures[measure].option);
+            status = command_error(arguments, EXIT_BAD_INPUT, "no query counts towards %s",
+                                   measures[measure].option);
         else if (!measure_passes(e, measure))
             status = command_error(arguments, EXIT_BAD_INPUT, "%s is %.4g, below %s %g",
                                    measures[measure].label, share_value(e->shares[measure]),
                                    measures[measure].option, e->thresholds[measure]);
     if (!confusions_pass(e))
-        status = command_error(arguments, EXIT_BAD_INPUT, "one confusion has a count of %u, above --max-confusion %u", e->confusions.items[0].count, (unsigned)e->max_confusion);
+        status = command_error(arguments, EXIT_BAD_INPUT,
+                               "one confusion has a count of %u, above --max-confusion %u",
+                               e->confusions.items[0].count, (unsigned)e->max_confusion);
     return status;
 }
 
 static ExitStatus run(const Arguments *arguments) {
     Reader reader;
-    Evaluation e = {&reader, command_arena(arguments), .budget = 4000, .min_confidence = SKILLRT_DEFAULT_CONFIDENCE, .max_confusion = UINT32_MAX};
+    Evaluation e = {&reader, command_arena(arguments), .budget = 4000,
+                    .min_confidence = SKILLRT_DEFAULT_CONFIDENCE, .max_confusion = UINT32_MAX};
     if (!take_settings(arguments, &e))
         return EXIT_USAGE;
     ExitStatus status = EXIT_OK;
@@ -105,7 +109,8 @@ const Command eval_command = {
     .summary = "measure how well an artifact answers your queries",
     .details =
         "QUERIES is JSON Lines, or - for standard input. Each line has an \"id\", a \"query\", "
-        "and as \"gold\" a list of the skills that the query needs, or [] if it needs none. The exit status is 1 if a "
+        "and as \"gold\" a list of the skills that the query needs, or [] if it needs none. The "
+        "exit status is 1 if a "
         "measure is below its threshold, or if gold names no skill.",
     .min_operands = 2,
     .max_operands = 2,

@@ -9,17 +9,28 @@
 #define ARROW "\xE2\x86\x92"
 
 static const char *const refusals[] = {
-    "not for",         "not intended for", "not meant for",   "not suitable for",
-    "not designed for", "not to be used",  "never for",       "route elsewhere",
-    "refuse and route", "does not cover",  "does not handle", "should not be used",
+    "not for",
+    "not intended for",
+    "not meant for",
+    "not suitable for",
+    "not designed for",
+    "not to be used",
+    "never for",
+    "route elsewhere",
+    "refuse and route",
+    "does not cover",
+    "does not handle",
+    "should not be used",
     NULL,
 };
 
 /* These refuse only as orders, so not in "teams that do not use Docker". */
 static const char *const orders[] = {
-    "do not use",  "don't use", "don\xE2\x80\x99t use", "never use", "do not trigger",
-    "do not invoke", "do not activate", "do not load", "not when", "skip for",
-    "skip when",   "skip if",   "avoid for",            "avoid when", NULL,
+    "do not use",      "don't use",      "don\xE2\x80\x99t use",
+    "never use",       "do not trigger", "do not invoke",
+    "do not activate", "do not load",    "not when",
+    "skip for",        "skip when",      "skip if",
+    "avoid for",       "avoid when",     NULL,
 };
 
 static const char *const conditions[] = {"for", "to", "if", NULL};

@@ -21,10 +21,10 @@
     X(SPREAD, "spread", SECTION_REQUIRED)             /* SpreadRecord: rows of PageRank */         \
     X(ATOM_GROUPS, "atom-groups", SECTION_REQUIRED)   /* AtomGroup */                              \
     X(ATOM_TERMS, "atom-terms", SECTION_REQUIRED)     /* uint16_t: a tag, and TAG_STRONG */        \
-    X(MODEL, "model", SECTION_REQUIRED)               /* a pretrained model, or empty */ \
-    X(CUE_STARTS, "cue-starts", 0) /* uint32_t, by skill; one more ends */ \
-    X(CUES, "cues", 0) /* uint16_t: a head, then its tags */ \
-    X(SPELLINGS, "spellings", 0) /* uint32_t: a Bloom filter of words */
+    X(MODEL, "model", SECTION_REQUIRED)               /* a pretrained model, or empty */           \
+    X(CUE_STARTS, "cue-starts", 0)                    /* uint32_t, by skill; one more ends */      \
+    X(CUES, "cues", 0)                                /* uint16_t: a head, then its tags */        \
+    X(SPELLINGS, "spellings", 0)                      /* uint32_t: a Bloom filter of words */
 
 enum {
     RANKING_VERSION = 1,

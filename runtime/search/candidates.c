@@ -1,7 +1,8 @@
 /*
  * A closer look at the best matches. A candidate's evidence is the sum of what speaks for it: the
- * task's words, the pairs of them that it has too, how much of its name the task holds, its author's
- * cues, and what the encoder makes of it. Evidence is not scaled to the best match, so it also tells how good that is.
+ * task's words, the pairs of them that it has too, how much of its name the task holds, its
+ * author's cues, and what the encoder makes of it. Evidence is not scaled to the best match, so it
+ * also tells how good that is.
  */
 #include "runtime/search/format1.h"
 

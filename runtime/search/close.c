@@ -175,7 +175,8 @@ static void place_pins(Closing *closing, uint32_t limit) {
 void close_ranking(Searcher *searcher, uint32_t limit) {
     Closing closing = {.searcher = searcher, .cursor = searcher->cursor};
     uint32_t skill_count = searcher->index.skill_count;
-    uint32_t wanted = (uint32_t)MIN(MAX((uint64_t)limit * 3 / 2, SHORTLIST), skill_count);
+    uint32_t fewest = index_is_format1(&searcher->index) ? FORMAT1_SHORTLIST : SHORTLIST;
+    uint32_t wanted = (uint32_t)MIN(MAX((uint64_t)limit * 3 / 2, fewest), skill_count);
     uint32_t found = queue_best(&closing, 0, wanted);
     closing.top = closing.queued ? searcher->queue[0].score : MAX_SEED_SCORE;
     place_pins(&closing, limit);

@@ -17,11 +17,11 @@
  * look-alikes alone never silence a bundle; and while a fit is unlikely, none gets more. */
 #define PLAIN_LEAD (2 * (float)SKILLRT_DEFAULT_CONFIDENCE)
 
-#define SHARPNESS 6.0F      /* of the odds between two candidates, by their evidence */
-#define RUNNERS_UP 0.8F     /* the chance that a candidate is right if the first is not */
-#define FAINT_IMPACT 16     /* below it, a skill barely has a word */
+#define SHARPNESS 6.0F     /* of the odds between two candidates, by their evidence */
+#define RUNNERS_UP 0.8F    /* the chance that a candidate is right if the first is not */
+#define FAINT_IMPACT 16    /* below it, a skill barely has a word */
 #define LARGE_LIBRARY 5000 /* no larger one was fitted on */
-#define MAX_RISE 0.97F      /* of the way to the first candidate's score */
+#define MAX_RISE 0.97F     /* of the way to the first candidate's score */
 
 static float log_plus_1(float x) {
     return natural_log(1 + MAX(x, 0));
@@ -60,7 +60,6 @@ static void read_signs(Searcher *searcher, uint32_t c) {
     float *signs = candidate->signs;
     signs[SIGN_ONE] = 1;
     signs[SIGN_EVIDENCE] = log_plus_1(candidate->evidence);
-    signs[SIGN_WORDS] = log_plus_1(candidate->evidence - candidate->meaning);
     signs[SIGN_CLAIMED] = log_plus_1(claimed);
     signs[SIGN_TASK_COVER] = cover * cover;
     signs[SIGN_NAME_COVER] = candidate->name_cover;
@@ -94,7 +93,8 @@ static void judge_first(Searcher *searcher, uint32_t first) {
     float lead = fit < 0.5F ? PLAIN_LEAD : MAX(chance(searcher, QUESTION_LEAD, signs), PLAIN_LEAD);
     for (uint32_t c = 0; c < searcher->candidate_count; c++)
         candidates[c].confidence =
-            fit * (c == first ? lead : MIN(RUNNERS_UP * (1 - lead) * odds[c] / (rivals + 1e-9F), lead));
+            fit *
+            (c == first ? lead : MIN(RUNNERS_UP * (1 - lead) * odds[c] / (rivals + 1e-9F), lead));
 }
 
 /* What each candidate has from one part of the task. Its other evidence goes with its words. */
@@ -155,7 +155,8 @@ static void lift_need(Searcher *searcher, const Candidate *first, Candidate *can
 static uint32_t best_by(const Searcher *searcher, const int32_t *scores) {
     uint32_t best = 0;
     for (uint32_t c = 1; c < searcher->candidate_count; c++)
-        if (scored_before(candidate_score(searcher, scores, c), candidate_score(searcher, scores, best)))
+        if (scored_before(candidate_score(searcher, scores, c),
+                          candidate_score(searcher, scores, best)))
             best = c;
     return best;
 }
@@ -185,6 +186,7 @@ void judge_candidates(Searcher *searcher) {
         Candidate *candidate = &searcher->candidates[c];
         if (candidate->need > 0 || candidate->promise > 0)
             lift_need(searcher, &searcher->candidates[first], candidate);
-        searcher_mark(searcher, candidate->skill)->confidence = candidate->confidence;
+        Mark *mark = searcher_mark(searcher, candidate->skill);
+        mark->confidence = MAX(mark->confidence, candidate->confidence);
     }
 }

@@ -7,14 +7,14 @@
 /* clang-format off */
 static const float BY_WORDS[QUESTION_COUNT][SIGN_COUNT] = {
     [QUESTION_FIT] = {
-        [SIGN_ONE] = -2.147F,
-        [SIGN_EVIDENCE] = 4.107F,
-        [SIGN_CLAIMED] = 1.572F,
-        [SIGN_TASK_COVER] = 1.769F,
-        [SIGN_JARGON_COVER] = 3.956F,
-        [SIGN_JARGON_MISSED] = -1.284F,
-        [SIGN_DESCRIPTION_SIZE] = -1.347F,
-        [SIGN_LIBRARY_SIZE] = -0.289F,
+        [SIGN_ONE] = -2.145F,
+        [SIGN_EVIDENCE] = 4.111F,
+        [SIGN_CLAIMED] = 1.581F,
+        [SIGN_JARGON_COVER] = 3.964F,
+        [SIGN_JARGON_MISSED] = -1.287F,
+        [SIGN_DESCRIPTION_SIZE] = -1.353F,
+        [SIGN_TASK_COVER] = 1.749F,
+        [SIGN_LIBRARY_SIZE] = -0.290F,
         [SIGN_MARGIN] = 0.299F,
     },
     [QUESTION_LEAD] = {
@@ -33,27 +33,24 @@ static const float BY_WORDS[QUESTION_COUNT][SIGN_COUNT] = {
 
 static const float BY_ENCODER[QUESTION_COUNT][SIGN_COUNT] = {
     [QUESTION_FIT] = {
-        [SIGN_ONE] = -5.905F,
-        [SIGN_EVIDENCE] = 4.338F,
-        [SIGN_CLAIMED] = 0.960F,
-        [SIGN_TASK_COVER] = 3.042F,
-        [SIGN_JARGON_COVER] = 1.830F,
-        [SIGN_JARGON_MISSED] = -0.989F,
-        [SIGN_DESCRIPTION_SIZE] = -1.495F,
-        [SIGN_LIBRARY_SIZE] = -0.323F,
-        [SIGN_WORDS] = 1.360F,
+        [SIGN_ONE] = -8.831F,
+        [SIGN_EVIDENCE] = 5.082F,
+        [SIGN_CLAIMED] = 2.067F,
+        [SIGN_JARGON_COVER] = 2.445F,
+        [SIGN_JARGON_MISSED] = -1.115F,
+        [SIGN_DESCRIPTION_SIZE] = -0.803F,
     },
     [QUESTION_LEAD] = {
-        [SIGN_ONE] = -3.144F,
-        [SIGN_EVIDENCE] = 1.675F,
-        [SIGN_MARGIN] = 0.867F,
+        [SIGN_ONE] = -3.126F,
+        [SIGN_EVIDENCE] = 1.661F,
+        [SIGN_MARGIN] = 0.845F,
     },
     [QUESTION_NEED] = {
-        [SIGN_ONE] = -7.269F,
-        [SIGN_PART] = 3.316F,
-        [SIGN_OPEN] = 1.036F,
-        [SIGN_MARGIN] = 2.095F,
-        [SIGN_NAME_COVER] = 1.865F,
+        [SIGN_ONE] = -7.293F,
+        [SIGN_PART] = 3.357F,
+        [SIGN_OPEN] = 1.027F,
+        [SIGN_MARGIN] = 2.138F,
+        [SIGN_NAME_COVER] = 1.761F,
     },
 };
 /* clang-format on */

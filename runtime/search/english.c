@@ -72,7 +72,9 @@ static size_t order_size(Slice text) {
     return comma ? comma : at;
 }
 
-static bool is_order(Slice text) {
+static bool is_order(Slice word, Slice text) {
+    if (!slice_is_any(word, "do don dont never no i you"))
+        return false;
     size_t size = begins_with(text, SLICE("do not|don't|don" APOSTROPHE "t|dont|never|no need to|"
                                           "i do not want|i don't want|i don" APOSTROPHE "t want|"
                                           "you must not|you should not"));
@@ -85,10 +87,17 @@ static bool is_order(Slice text) {
 
 /* "Without downtime" says what is wanted, but "without deleting" what is not. */
 static bool is_alternative(Slice word, Slice text) {
-    Slice next = first_word(slice_trim_start(slice_from(text, word.size)));
-    if (slice_is_any(word, "without"))
-        return slice_ends_with(next, SLICE("ing"));
-    return begins_with(text, SLICE("instead of|rather than"));
+    if (slice_equal_caseless(word, SLICE("without")))
+        return slice_ends_with(first_word(slice_trim_start(slice_from(text, word.size))),
+                               SLICE("ing"));
+    return slice_starts_caseless(text, SLICE("instead of ")) ||
+           slice_starts_caseless(text, SLICE("rather than "));
+}
+
+static bool leads_into_clause(Slice word, bool opens_clause) {
+    return slice_equal_caseless(word, SLICE("but")) ||
+           slice_equal_caseless(word, SLICE("please")) ||
+           (opens_clause && slice_is_any(word, "and just also"));
 }
 
 void english_blank_forbidden(char *bytes, size_t size) {
@@ -100,22 +109,23 @@ void english_blank_forbidden(char *bytes, size_t size) {
         if (word.size == 0) {
             opens_clause |= is_one_of(bytes[at], ",(") || ends_sentence(text, at);
             at++;
-        } else if ((opens_clause && is_order(rest)) || is_alternative(word, rest)) {
+        } else if ((opens_clause && is_order(word, rest)) || is_alternative(word, rest)) {
             size_t count = order_size(rest);
             memset(bytes + at, ' ', count);
             at += count;
         } else {
-            opens_clause = slice_is_any(word, "but please") ||
-                           (opens_clause && slice_is_any(word, "and just also"));
+            opens_clause = leads_into_clause(word, opens_clause);
             at += word.size;
+            at += at + 1 < size && bytes[at] == ' ' && ascii_is_alnum(bytes[at + 1]);
         }
     }
 }
 
 bool english_refers_back(Slice text) {
     for (size_t at = 0; at < text.size; at += MAX(first_word(slice_from(text, at)).size, 1))
-        if (begins_with(slice_from(text, at), SLICE("the same|same for|same with|same thing|again|"
-                                                    "likewise|as well|what about|how about")))
+        if (begins_with(slice_from(text, at),
+                        SLICE("do the same|same for|same with|same thing|same again|"
+                              "likewise|do it again|do that again|once more")))
             return true;
     return false;
 }

@@ -11,9 +11,9 @@ float english_rarity(Term term);
 bool english_has(Term term);
 
 /* Overwrites with spaces what the task forbids: the X of "Do not X". */
-void english_blank_forbidden(char *text, size_t size);
+void english_blank_forbidden(char *bytes, size_t size);
 
-/* Whether the text leans on what was said before: "the same", "what about". */
+/* Whether the text asks for what was asked before: "do the same", "once more". */
 bool english_refers_back(Slice text);
 
 #endif

@@ -7,7 +7,9 @@
 
 #include "runtime/search/searcher.h"
 
+#define FORMAT1_SHORTLIST 32
 #define FORMAT1_PULL 0.95F
+#define FORMAT1_FEEDBACK_WEIGHT 0.7F
 
 static inline float format1_term_weight(float count, float idf) {
     return count * 3 / (count + 2) * idf * 5 / (idf + 5);

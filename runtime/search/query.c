@@ -8,7 +8,8 @@ typedef struct {
     const Index *index;
     const QueryTerm *previous; /* word in this clause, or NULL */
     const char *gap;           /* where the last word ended */
-    float weight;              /* of the turn: 1 for the task itself */
+    float weight;              /* of the turn */
+    bool is_task;              /* the turn is the task itself */
     bool has_part;             /* the latest part has a word that is no stop word */
     bool has_content;          /* a word that is no stop word, known or not */
 } Reader;
@@ -53,7 +54,9 @@ static bool is_jargon(Term term, Slice text) {
 
 static void note_part(Reader *reader, const Token *token) {
     Query *query = reader->query;
-    bool is_new = token->is_stop && slice_is_any(token->text, "and then also");
+    bool is_new = token->is_stop && (slice_equal_caseless(token->text, SLICE("and")) ||
+                                     slice_equal_caseless(token->text, SLICE("then")) ||
+                                     slice_equal_caseless(token->text, SLICE("also")));
     for (const char *c = reader->gap; token->opens_clause && c < token->text.data; c++)
         is_new |= is_one_of(*c, ".?!;");
     reader->gap = token->text.data + token->text.size;
@@ -81,7 +84,7 @@ static void note_pair(Reader *reader, const Token *token, const QueryTerm *term)
 static void note_token(void *context, const Token *token) {
     Reader *reader = context;
     Query *query = reader->query;
-    bool is_word = token->kind == TOKEN_WORD, is_task = reader->weight == 1;
+    bool is_word = token->kind == TOKEN_WORD, is_task = reader->is_task;
     float count = reader->weight * (is_word ? 1 : QUERY_FRAGMENT_WEIGHT);
     QueryTerm *term = find_or_add(reader, token->term, token->text);
     if (!term && (term = find_corrected(reader, token)))
@@ -128,7 +131,8 @@ static void weigh_terms(Query *query, const Index *index, bool has_content) {
         term->is_jargon = term->count >= 1 && is_jargon(term->term, term->text);
         term->worth =
             repetition * term->rarity * idf * RARITY_SATURATION / (idf + RARITY_SATURATION);
-        term->weight = index_is_format1(index) ? format1_term_weight(term->count, idf) : term->worth;
+        term->weight =
+            index_is_format1(index) ? format1_term_weight(term->count, idf) : term->worth;
         query->rarity += term->rarity * MIN(term->count, 1);
         offer_best(query, (uint16_t)i);
     }
@@ -175,11 +179,15 @@ void query_read(Query *query, const Index *index, Analyzer *analyzer, const char
     size_t turns = copy_turns(query, text, earlier, ends);
     if (!index_is_format1(index))
         english_blank_forbidden(query->text.data, query->text.size);
-    Reader reader = {.query = query, .index = index, .gap = query->text.data, .weight = 1};
-    for (size_t i = 0; i < turns; i++, reader.weight *= EARLIER_WEIGHT)
-        analyze_with_compounds(analyzer,
-                               slice_range(buffer_slice(&query->text), i ? ends[i - 1] : 0, ends[i]),
-                               note_token, &reader);
+    Reader reader = {.query = query, .index = index, .gap = query->text.data};
+    bool refers_back = turns > 1 && english_refers_back(slice_of(text));
+    float weight = refers_back ? 1 / EARLIER_WEIGHT : 1;
+    for (size_t i = 0; i < turns; i++, weight *= EARLIER_WEIGHT) {
+        reader.is_task = i == 0;
+        reader.weight = reader.is_task && refers_back ? FOLLOW_UP_WEIGHT : weight;
+        Slice turn = slice_range(buffer_slice(&query->text), i ? ends[i - 1] : 0, ends[i]);
+        analyze_with_compounds(analyzer, turn, note_token, &reader);
+    }
     weigh_terms(query, index, reader.has_content);
     choose_phrases(query);
 }

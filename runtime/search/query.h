@@ -17,12 +17,12 @@ enum {
 typedef struct {
     Term term;
     IndexTerm found;
-    Slice text;   /* where it first stands */
+    Slice text;             /* where it first stands */
     const char *correction; /* what it is read as, or NULL */
-    float count;  /* how often it stands */
-    float rarity; /* in English */
-    float worth;  /* as evidence; 0 if it is not used */
-    float weight; /* in the ranking: the same, but for format 1.0 */
+    float count;            /* how often it stands */
+    float rarity;           /* in English */
+    float worth;            /* as evidence; 0 if it is not used */
+    float weight;           /* in the ranking: the same, but for format 1.0 */
     uint32_t parts; /* a bit for each part of the task that has it; none if only earlier turns do */
     bool is_stop, is_jargon;
     uint8_t place; /* among the best, from 1; or 0 */
@@ -45,7 +45,8 @@ typedef struct {
     QueryTerm terms[MAX_QUERY_TERMS];
 } Query;
 
-/* Keeps a copy of the text; `text.failed` says if it could not. `earlier` is as in skillrt_query. */
+/* Keeps a copy of the text; `text.failed` says if it could not. `earlier` is as in skillrt_query.
+ */
 void query_read(Query *query, const Index *index, Analyzer *analyzer, const char *text,
                 const char *const *earlier);
 

@@ -44,9 +44,9 @@ enum {
     MARK_REPLACES = 4, /* `predecessor` is set */
     MARK_REQUIRED = 8, /* `required_by` is set */
     MARK_PLACED = 16,
-    MARK_BARRED = 32, /* it conflicts with something better */
-    MARK_KEPT = 64,   /* what conflicts with it is barred */
-    MARK_NEEDED = 128, /* it is the best answer to a part of the task */
+    MARK_BARRED = 32,         /* it conflicts with something better */
+    MARK_KEPT = 64,           /* what conflicts with it is barred */
+    MARK_NEEDED = 128,        /* it is the best answer to a part of the task */
     MARK_FAMILY_PLACED = 256, /* of an original: it, or a copy of it, is a hit */
 };
 
@@ -61,20 +61,19 @@ typedef struct {
 
 /* What confidence is judged by. A word is claimed if it is in the skill's name, description,
  * triggers or examples, and jargon if it is not English. */
-#define SIGNS(X) \
-    X(ONE) /* always 1 */ \
-    X(EVIDENCE) /* all of it */ \
-    X(WORDS) /* the evidence without the encoder's */ \
-    X(CLAIMED) /* the task's words that the skill claims */ \
-    X(TASK_COVER) /* how much of the task it has */ \
-    X(NAME_COVER) /* how much of its name the task has */ \
-    X(JARGON_COVER) /* how much of the task is jargon that it has */ \
-    X(JARGON_MISSED) /* the jargon that it lacks */ \
-    X(MARGIN) /* over the other candidates */ \
-    X(DESCRIPTION_SIZE) /* a long one matches more by chance... */ \
-    X(LIBRARY_SIZE) /* ...as does the best of many */ \
-    X(PART) /* the evidence from one part of the task */ \
-    X(OPEN) /* how much of that the better hits lack */
+#define SIGNS(X)                                                                                   \
+    X(ONE)              /* always 1 */                                                             \
+    X(EVIDENCE)         /* all of it */                                                            \
+    X(CLAIMED)          /* the task's words that the skill claims */                               \
+    X(TASK_COVER)       /* how much of the task it has */                                          \
+    X(NAME_COVER)       /* how much of its name the task has */                                    \
+    X(JARGON_COVER)     /* how much of the task is jargon that it has */                           \
+    X(JARGON_MISSED)    /* the jargon that it lacks */                                             \
+    X(MARGIN)           /* over the other candidates */                                            \
+    X(DESCRIPTION_SIZE) /* a long one matches more by chance... */                                 \
+    X(LIBRARY_SIZE)     /* ...as does the best of many */                                          \
+    X(PART)             /* the evidence from one part of the task */                               \
+    X(OPEN)             /* how much of that the better hits lack */
 
 typedef enum {
 #define X(name) SIGN_##name,
@@ -116,10 +115,10 @@ struct Searcher {
     Index index;
     EncoderSearch *encoder; /* NULL if the artifact has none */
 
-    uint32_t view; /* a serial number */
+    uint32_t view;                              /* a serial number */
     const char *const *paths, *const *metadata; /* borrowed, for the length of a public call */
     bool view_is_plain;                         /* it has no pin, exclusion or filter */
-    Buffer pins; /* uint32_t */
+    Buffer pins;                                /* uint32_t */
 
     Mark *marks; /* in the order in which they were made, so that few pages are touched */
     uint32_t mark_count;
@@ -127,9 +126,9 @@ struct Searcher {
     /* By skill. */
     Verdict *verdicts;
     uint32_t *mark_places; /* each holds only if the mark there is its skill's */
-    int32_t *seeds; /* from the text's words and the host */
+    int32_t *seeds;        /* from the text's words and the host */
     int32_t *dots;
-    int32_t *scores; /* with all that is added to the seeds */
+    int32_t *scores;  /* with all that is added to the seeds */
     uint8_t *columns; /* 0, but for a moment a candidate's place, from 1 */
 
     Candidate candidates[CANDIDATES];
@@ -142,7 +141,7 @@ struct Searcher {
     Leader leaders[LEADERS];
     uint32_t leader_count;
 
-    Scored *shortlist;      /* for select_best */
+    Scored *shortlist; /* for select_best */
     uint32_t picked_count;
     Scored *picked, *queue; /* for closing; the queue has room for each skill twice */
     Buffer hits, why;
@@ -156,7 +155,7 @@ static inline bool searcher_runs(const Searcher *searcher, uint32_t stage) {
 static inline Mark *searcher_mark(Searcher *searcher, uint32_t skill) {
     uint32_t *place = &searcher->mark_places[skill];
     if (*place >= searcher->mark_count || searcher->marks[*place].skill != skill)
-        searcher->marks[*place = searcher->mark_count++] = (Mark){.skill = skill};
+        searcher->marks[ *place = searcher->mark_count++] = (Mark){.skill = skill};
     return &searcher->marks[*place];
 }
 
@@ -183,7 +182,8 @@ static inline Scored candidate_score(const Searcher *searcher, const int32_t *sc
 }
 
 /* Adds what a term gives to each candidate. */
-static inline void add_evidence(float *restrict sums, const uint8_t *restrict impacts, float worth) {
+static inline void add_evidence(float *restrict sums, const uint8_t *restrict impacts,
+                                float worth) {
     for (size_t c = 0; c < CANDIDATES; c++)
         sums[c] += worth / IMPACT_UNIT * (float)impacts[c];
 }

@@ -43,8 +43,8 @@ static int32_t seed_from_text(Searcher *searcher) {
     bool has_words = searcher_runs(searcher, SKILLRT_STAGE_LEXICAL) && query->best_count;
     searcher->meaning_weight = 0;
     bool has_meaning = searcher->encoder && query->word_count &&
-                            searcher_runs(searcher, SKILLRT_STAGE_ENCODER) &&
-                            encoder_search_run(searcher->encoder, buffer_slice(&query->text));
+                       searcher_runs(searcher, SKILLRT_STAGE_ENCODER) &&
+                       encoder_search_run(searcher->encoder, buffer_slice(&query->text));
     if (!has_words && !has_meaning)
         return 0;
     /* However slight the words, there must be room for the rest of a candidate's evidence. */

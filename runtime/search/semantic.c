@@ -1,5 +1,5 @@
 /* Adds each skill's closeness in meaning to the query and to the leaders, in one pass. */
-#include "runtime/search/searcher.h"
+#include "runtime/search/format1.h"
 
 #include <math.h>
 
@@ -90,6 +90,20 @@ static float aim_by_model(const Searcher *searcher, float *target) {
     return add_direction(target + index->header.learned_dimensions, vector, size, MODEL_WEIGHT);
 }
 
+/* The model may find a skill that has none of the task's words, and so no other confidence. */
+static void vouch_by_model(Searcher *searcher, const float *target) {
+    const Index *index = &searcher->index;
+    Scored best;
+    if (!select_best(searcher, searcher->scores, &best, 1))
+        return;
+    float dot = 0;
+    for (size_t d = index->header.learned_dimensions; d < index->dimensions; d++)
+        dot += target[d] *
+               (float)(index->vectors[simd_place(best.skill, d, index->dimensions)] - VECTOR_BIAS);
+    float cosine = dot / (MODEL_WEIGHT * VECTOR_UNIT);
+    searcher_mark(searcher, best.skill)->confidence = MAX(MIN(cosine, 1) - MODEL_FLOOR, 0);
+}
+
 /* Fills `dots`. Returns what one of their units is worth, once `*bias` is taken off. */
 static float multiply(Searcher *searcher, const float *target, int32_t *bias) {
     const Index *index = &searcher->index;
@@ -116,9 +130,10 @@ static bool search_vectors(Searcher *searcher) {
     float target[MAX_DIMENSIONS];
     memset(target, 0, index->dimensions * sizeof *target);
     float trust = MIN((float)index->header.learned_dimensions / TRUSTED_DIMENSIONS, 1);
+    float feedback = index_is_format1(index) ? FORMAT1_FEEDBACK_WEIGHT : FEEDBACK_WEIGHT;
     float by_model = aim_by_model(searcher, target);
     float learned = aim_at_terms(searcher, target, trust * TERM_VECTOR_WEIGHT) +
-                    aim_at_leaders(searcher, target, trust * FEEDBACK_WEIGHT);
+                    aim_at_leaders(searcher, target, trust * feedback);
     if (by_model + learned == 0)
         return false;
     Blend how;
@@ -129,6 +144,8 @@ static bool search_vectors(Searcher *searcher) {
     how.worth = worth * (float)searcher->unit;
     searcher->kernels->blend(searcher->scores, searcher->seeds, searcher->dots, index->padded_count,
                              how);
+    if (by_model > 0)
+        vouch_by_model(searcher, target);
     return true;
 }
 

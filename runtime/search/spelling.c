@@ -41,9 +41,10 @@ static bool is_spelled(const Speller *speller, uint64_t hash) {
 static uint64_t splice(Speller *speller, Slice word, size_t at, size_t removed, Slice middle) {
     speller->size = word.size - removed + middle.size;
     for (size_t i = 0; i < speller->size; i++)
-        speller->word[i] = ascii_lower(i < at                 ? word.data[i]
-                                       : i < at + middle.size ? middle.data[i - at]
-                                                              : word.data[i + removed - middle.size]);
+        speller->word[i] =
+            ascii_lower(i < at                 ? word.data[i]
+                        : i < at + middle.size ? middle.data[i - at]
+                                               : word.data[i + removed - middle.size]);
     return spelling_hash((Slice){speller->word, speller->size});
 }
 

@@ -5,7 +5,8 @@
 /* A word of the task */
 #define QUERY_FRAGMENT_WEIGHT 0.1F /* of a part or a compound, beside a word */
 #define CORRECTED_WEIGHT 0.8F
-#define EARLIER_WEIGHT 0.5F /* of the turn before; the one before that has its square */
+#define EARLIER_WEIGHT 0.7F   /* of a turn, beside the one after it */
+#define FOLLOW_UP_WEIGHT 0.3F /* of a task that asks for the same as the turn before */
 #define NUMBER_WEIGHT 0.15F
 #define QUERY_SATURATION 2.0F  /* of a word that the query repeats */
 #define RARITY_SATURATION 2.0F /* so that one rare word does not outweigh the rest */
@@ -21,14 +22,14 @@
 #define VETO_FULL 0.9F /* ...and has lost all */
 
 /* The encoder's evidence */
-#define MEANING_WEIGHT 22.0F /* of a cosine, where no skill has any of the words */
-#define MEANING_FLOOR 0.1F  /* unrelated texts reach this */
-#define PASSAGE_SHARE 0.4F  /* of the closest passage, beside the centroid */
+#define MEANING_WEIGHT 22.0F  /* of a cosine, where no skill has any of the words */
+#define MEANING_FLOOR 0.1F    /* unrelated texts reach this */
+#define PASSAGE_SHARE 0.4F    /* of the closest passage, beside the centroid */
 #define EXCLUSION_WEIGHT 0.4F /* of what an exclusion is closer by */
 
 /* Shares of the best seed's score */
 #define LEADERS 6 /* the best seeds, from which the rest spreads */
-#define FEEDBACK_WEIGHT 0.7F
+#define FEEDBACK_WEIGHT 0.6F
 #define TERM_VECTOR_WEIGHT 0.1F
 #define MODEL_WEIGHT 0.25F
 
@@ -43,9 +44,9 @@
 /* Needs */
 #define NEED_LEAD 0.7F       /* a part is open while better hits have less than this of its best */
 #define NEED_CONFIDENCE 0.5F /* from which a part's best skill is taken to be needed */
-#define NEED_NEAR 0.6F /* of the best evidence for a part, from which a skill rises with it */
-#define USUAL_PARTS 6.0F /* more parts than this describe a task, and are seldom each a need */
-#define NEED_FLOOR 0.03F /* the confidence below which it does not rise */
+#define NEED_NEAR 0.75F      /* of the best evidence for a part, from which a skill rises with it */
+#define USUAL_PARTS 6.0F     /* more parts than this describe a task, and are seldom each a need */
+#define NEED_FLOOR 0.03F     /* the confidence below which it does not rise */
 #define NEED_RISE 4.0F       /* how fast its score rises with its confidence */
 
 /* Earlier turns */
@@ -53,9 +54,9 @@
 #define SAME_SUBJECT 0.6F       /* of a turn's words are in the skill, if it goes on with it */
 
 /* Close */
-#define SHORTLIST 32  /* the fewest skills that compete for the hits */
+#define SHORTLIST 16        /* the fewest skills that compete for the hits */
 #define ORIGINAL_SHARE 0.8F /* of a copy's score, with which its original comes in its place */
-#define CLOSED_HITS 3 /* how many of the best hits bring their prerequisites */
-#define PULL 0.99F    /* how far a prerequisite's score rises towards that of what needs it */
+#define CLOSED_HITS 3       /* how many of the best hits bring their prerequisites */
+#define PULL 0.99F          /* how far a prerequisite's score rises towards that of what needs it */
 
 #endif

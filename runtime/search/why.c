@@ -104,7 +104,8 @@ static float word_evidence(const Candidate *candidate) {
     return candidate->evidence - candidate->meaning;
 }
 
-/* The encoder decided if the words alone would have put the skill behind one that it is ahead of. */
+/* The encoder decided if the words alone would have put the skill behind one that it is ahead of.
+ */
 static void tell_encoder(Searcher *searcher, uint32_t skill) {
     const Candidate *all = searcher->candidates, *end = all + searcher->candidate_count;
     const Candidate *own = all;
@@ -119,13 +120,17 @@ static void tell_encoder(Searcher *searcher, uint32_t skill) {
 
 static void tell_copies(Searcher *searcher, uint32_t skill) {
     uint32_t family = skill_original(searcher->cursor, skill), count = 0;
-    for (uint32_t i = 0; searcher_mark(searcher, family)->family > 1 && i < searcher->picked_count; i++) {
+    for (uint32_t i = 0; searcher_mark(searcher, family)->family > 1 && i < searcher->picked_count;
+         i++) {
         uint32_t other = searcher->picked[i].skill;
-        if (other == skill || skill_original(searcher->cursor, other) != family || count++ > SHOWN_COPIES)
+        if (other == skill || skill_original(searcher->cursor, other) != family ||
+            count++ > SHOWN_COPIES)
             continue;
         if (count == 1)
             begin_reason(&searcher->why, "the same as ");
-        buffer_add_string(&searcher->why, count == 1 ? "" : count > SHOWN_COPIES ? " and more" : ", ");
+        buffer_add_string(&searcher->why, count == 1             ? ""
+                                          : count > SHOWN_COPIES ? " and more"
+                                                                 : ", ");
         if (count <= SHOWN_COPIES)
             add_skill(searcher, other);
     }

@@ -3,8 +3,10 @@
 
 Each folder of DATA holds a library, tree/, and files of queries as `skillc eval` takes them,
 *.jsonl. The project's own corpus is added, a few libraries of five skills are cut from each, and
-corpora/small-talk.jsonl is put to them all. Some tasks are joined in pairs. The report judges each library by weights that were
-fitted without it. Needs numpy, and the build targets skillc, skillq and print_signs.
+corpora/small-talk.jsonl is put to them all. Some tasks are joined in pairs. The report
+judges each library by weights that were fitted without it.
+
+Needs numpy, and the build targets skillc, skillq and print_signs.
 """
 
 import argparse
@@ -22,18 +24,24 @@ import numpy as np
 
 ROOT = Path(__file__).resolve().parents[2]
 HEADER = ROOT / "runtime/search/confidence_weights.h"
-BUILD = "--no-git --skip-invalid --severity dependency-cycle=warning --severity unknown-target=warning"
+BUILD = (
+    "--no-git --skip-invalid --severity dependency-cycle=warning --severity unknown-target=warning"
+)
 
 # The signs that each question is judged by: from words alone, and with an encoder.
-FIT = "ONE EVIDENCE CLAIMED TASK_COVER JARGON_COVER JARGON_MISSED DESCRIPTION_SIZE LIBRARY_SIZE"
+FIT = "ONE EVIDENCE CLAIMED JARGON_COVER JARGON_MISSED DESCRIPTION_SIZE"
 NEED = "ONE PART OPEN MARGIN NAME_COVER"
 MODELS = {
-    "WORDS": {"FIT": FIT + " MARGIN", "LEAD": "ONE CLAIMED MARGIN", "NEED": NEED},
-    "ENCODER": {"FIT": FIT + " WORDS", "LEAD": "ONE EVIDENCE MARGIN", "NEED": NEED},
+    "WORDS": {
+        "FIT": FIT + " TASK_COVER LIBRARY_SIZE MARGIN",
+        "LEAD": "ONE CLAIMED MARGIN",
+        "NEED": NEED,
+    },
+    "ENCODER": {"FIT": FIT, "LEAD": "ONE EVIDENCE MARGIN", "NEED": NEED},
 }
 
 # How much the tasks that need no skill weigh, beside a library's others. More makes it quieter.
-SILENCE_WEIGHT = {"WORDS": 0.6, "ENCODER": 1.2}
+SILENCE_WEIGHT = {"WORDS": 0.6, "ENCODER": 1.55}
 SMALL_TALK_WEIGHT, SMALL_LIBRARY_WEIGHT = 0.08, 0.04
 SMALL_LIBRARIES, SMALL_SIZE = 4, 5
 PAIRS, PAIR_WEIGHT = 100, 0.2
@@ -76,7 +84,9 @@ class Searches:
         artifact = self.work / f"{name}.skb"
         if not artifact.exists():
             skillc = self.programs / "skillc"
-            output(skillc, "build", tree, "--root", tree, "-o", artifact, *BUILD.split(), *self.flags)
+            output(
+                skillc, "build", tree, "--root", tree, "-o", artifact, *BUILD.split(), *self.flags
+            )
         return artifact
 
     def paths(self, artifact: Path) -> dict[str, int]:
@@ -91,7 +101,9 @@ class Searches:
         numbers = self.paths(artifact)
         for query, answer in zip(queries, map(json.loads, lines), strict=True):
             gold = [{numbers.get(path, -1) for path in paths} for paths in query["gold"]] or [set()]
-            signs = [(c[0], dict(zip(names.split(), c[1:], strict=True))) for c in answer["candidates"]]
+            signs = [
+                (c[0], dict(zip(names.split(), c[1:], strict=True))) for c in answer["candidates"]
+            ]
             hits = [hit[0] for hit in answer["hits"]]
             each = weight / max(len(queries), 100 if query["gold"] else 50)
             yield Trial(library, group, each, set.union(*gold), gold[0], hits, signs)
@@ -218,7 +230,9 @@ def gather(arguments: argparse.Namespace, mode: str) -> list[Trial]:
     searches = Searches(arguments.bin, arguments.work / mode.lower(), arguments.encoder)
     folders = [tree.parent for tree in sorted(arguments.data.glob("*/tree"))]
     libraries = [(f.name, f / "tree", sorted(f.glob("*.jsonl"))) for f in folders]
-    libraries.append(("postgres", ROOT / "corpora/postgres", sorted(ROOT.glob("corpora/postgres*.jsonl"))))
+    libraries.append(
+        ("postgres", ROOT / "corpora/postgres", sorted(ROOT.glob("corpora/postgres*.jsonl")))
+    )
     return [t for each in libraries for t in try_library(searches, *each, SILENCE_WEIGHT[mode])]
 
 

@@ -30,7 +30,9 @@ def ids(artifact, *arguments):
 
 
 def bundled(artifact, *arguments):
-    return [s["id"] for s in query("bundle", artifact, *arguments)["skills"] if s["level"] != "summary"]
+    return [
+        s["id"] for s in query("bundle", artifact, *arguments)["skills"] if s["level"] != "summary"
+    ]
 
 
 def batch(artifact, tasks):
@@ -99,7 +101,9 @@ def test_a_search_lists_unsure_hits_unless_told_not_to(house):
 
 
 def test_pins_seeds_and_prerequisites_are_not_dropped(postgres):
-    given = hits(postgres, "hello", "--pin", "job-queue", "--seed", "disk-full", "--min-confidence", "1")
+    given = hits(
+        postgres, "hello", "--pin", "job-queue", "--seed", "disk-full", "--min-confidence", "1"
+    )
     assert {"job-queue", "transaction-basics", "disk-full"} <= {hit["name"] for hit in given}
 
 
@@ -145,7 +149,10 @@ def test_a_symptom_in_a_description_is_no_refusal(tmp_path):
     ("task", "first"),
     [
         ("Report on the disk. Do not delete old backups or empty caches.", "disk-report"),
-        ("Don\u2019t delete old backups, empty caches or purge it, just size the disk", "disk-report"),
+        (
+            "Don\u2019t delete old backups, empty caches or purge it, just size the disk",
+            "disk-report",
+        ),
         ("Never delete old backups, report on the disk", "disk-report"),
         ("report on the disk but please don't delete old backups and empty caches", "disk-report"),
         ("report on the disk instead of deleting old backups and emptying caches", "disk-report"),
@@ -162,7 +169,9 @@ def test_each_need_comes_before_the_look_alikes_of_the_first(house):
     task = "extract the tables from these scanned PDF invoices, then put the rows in a spreadsheet"
     assert ids(house, task, "-k", "2") == ["invoice-extract", "workbooks"]
     assert bundled(house, task) == ["invoice-extract", "workbooks"]
-    assert bundled(house, "open these scanned PDF invoices and extract the tables") == ["invoice-extract"]
+    assert bundled(house, "open these scanned PDF invoices and extract the tables") == [
+        "invoice-extract"
+    ]
 
 
 def test_any_one_slip_is_corrected_and_said(house):
@@ -173,17 +182,25 @@ def test_any_one_slip_is_corrected_and_said(house):
         slips += [head + word[at + 1 :], head + letter + word[at:], head + letter + word[at + 1 :]]
         slips += [head + word[at + 1] + word[at] + word[at + 2 :]] * (word[at] != word[at + 1])
     answers = [[hit["why"] for hit in found] for found in batch(house, slips)]
-    corrected = [a == [f"matches {s} (read as {word})"] for s, a in zip(slips, answers, strict=True)]
+    corrected = [
+        a == [f"matches {s} (read as {word})"] for s, a in zip(slips, answers, strict=True)
+    ]
     assert sum(corrected) >= len(slips) - 3  # the list of English words is a Bloom filter
 
 
-@pytest.mark.parametrize("word", ["butter", "bitter", "lumps", "raffles", "flicked", "batted", "dusk"])
+@pytest.mark.parametrize(
+    "word", ["butter", "bitter", "lumps", "raffles", "flicked", "batted", "dusk"]
+)
 def test_an_english_word_is_never_corrected(house, word):
     assert ids(house, word) == []
 
 
 def test_a_folder_gives_its_skills_nothing(tmp_path):
-    skills = {"z/roses": "Prune roses.", "a/hoses": "Mend the shed.", "z/poses": "Mend the shed door."}
+    skills = {
+        "z/roses": "Prune roses.",
+        "a/hoses": "Mend the shed.",
+        "z/poses": "Mend the shed door.",
+    }
     assert ids(library(tmp_path, skills), "prune roses, shed") == ["z/roses", "a/hoses", "z/poses"]
 
 
@@ -192,7 +209,10 @@ def test_authors_teach_by_example(tmp_path):
     wanted, unwanted = "the journal has eaten all the space", "rotate the server logs"
     before = library(tmp_path / "before", {**skills, "logs": "Archive old output."})
     assert bundled(before, wanted) == [] and ids(before, "rotate the server")[0] == "keys"
-    skills["logs"] = (skills["logs"], f"metadata:\n  example-prompts: |\n    {wanted}\n    tidy up\n")
+    skills["logs"] = (
+        skills["logs"],
+        f"metadata:\n  example-prompts: |\n    {wanted}\n    tidy up\n",
+    )
     refused = f"metadata:\n  counterexample-prompts: |\n    {unwanted}\n    rotate the server\n"
     skills["keys"] = (skills["keys"], refused)
     after = library(tmp_path / "after", skills)

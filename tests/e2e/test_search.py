@@ -269,6 +269,7 @@ def test_a_pretrained_model_finds_a_synonym_and_no_gibberish(tmp_path):
     artifact = library(tmp_path, skills, "--embed-model", model)
     (model / "model.safetensors").unlink()
     assert ids(artifact, "automobile") == ["garage"]
+    assert query("bundle", artifact, "automobile")["skills"][0]["id"] == "garage"
     assert ids(artifact, "a loaf") == ["bakery"]
     assert ids(artifact, "violin") == ids(artifact, "qqqq") == []
     failed = skillc("build", tmp_path / "tree", "-o", artifact, "--embed-model", model, status=None)

@@ -92,7 +92,9 @@ static Opened open_random_tree(Sandbox *sandbox, Random *random) {
         else if (i >= SKILLS * 3 / 4 && i % 2)
             extra = arena_format(arena, "metadata:\n  conflicts: s%02u\n", i - 1);
         else
-            extra = arena_format(arena, "when_to_use: Not for %s\nmetadata:\n  example-prompts: %s\n", random_words(arena, random, 3), random_words(arena, random, 5));
+            extra =
+                arena_format(arena, "when_to_use: Not for %s\nmetadata:\n  example-prompts: %s\n",
+                             random_words(arena, random, 3), random_words(arena, random, 5));
         write_skill(sandbox, arena_format(arena, "s%02u", i), extra,
                     random_words(arena, random, 40));
     }
@@ -105,7 +107,11 @@ static skillrt_query random_query(Arena *arena, Random *random) {
         lists[i] = random_below(random, 3) ? NULL : random_name(arena, random, 0, SKILLS);
     lists[4] = random_below(random, 4) ? NULL : "s[0267]*";
     return (skillrt_query){sizeof(skillrt_query),
-                           .text = arena_format(arena, "%s and %s%s", random_words(arena, random, random_below(random, 8)), random_words(arena, random, random_below(random, 4)), random_below(random, 8) ? "" : "helsp"),
+                           .text =
+                               arena_format(arena, "%s and %s%s",
+                                            random_words(arena, random, random_below(random, 8)),
+                                            random_words(arena, random, random_below(random, 4)),
+                                            random_below(random, 8) ? "" : "helsp"),
                            .limit = 1 + random_below(random, SKILLS + 5),
                            .pin = lists,
                            .exclude = lists + 2,
@@ -156,7 +162,8 @@ static void a_ruined_index_only_changes_the_ranking(void **state) {
     Random random = {2};
     Opened opened = open_random_tree(sandbox, &random);
     for (unsigned round = 0; round < 900; round++) {
-        Section section = SECTION_TERM_BUCKETS + round % (SECTION_SPELLINGS + 1 - SECTION_TERM_BUCKETS);
+        Section section =
+            SECTION_TERM_BUCKETS + round % (SECTION_SPELLINGS + 1 - SECTION_TERM_BUCKETS);
         SectionView view = opened.library->sections[section];
         uint8_t *bytes = (uint8_t *)view.data; /* a private copy */
         void *sound = arena_copy(&sandbox->arena, bytes, view.size);

@@ -1,8 +1,13 @@
-/* Reads each skill's words once: for BM25F, for its filter of phrases, and atom by atom. */
+/*
+ * Reads each skill's words once: for BM25F, for its filters and cues, and atom by atom.
+ *
+ * Each use of a word adds its field's weight, less in a field that is longer than the library's
+ * average. The sum levels off towards 1 as the word's impact, so ten uses are not worth ten words.
+ */
 #include "compiler/model/routing.h"
+#include "compiler/model/unit_key.h"
 #include "compiler/passes/index/indexer.h"
 #include "compiler/passes/index/weights.h"
-#include "compiler/model/unit_key.h"
 
 #include <math.h>
 
@@ -26,9 +31,9 @@ typedef struct {
     Term term;
     float frequency;       /* weighted, over all fields */
     uint32_t next_mention; /* one past its latest, or 0 */
-    uint32_t cue; /* one past the head of the latest cue that holds it, or 0 */
-    uint16_t form; /* the size and last letter of its latest spelling */
-    bool is_claimed; /* by the name, description, triggers or examples */
+    uint32_t cue;          /* one past the head of the latest cue that holds it, or 0 */
+    uint16_t form;         /* the size and last letter of its latest spelling */
+    bool is_claimed;       /* by the name, description, triggers or examples */
 } Tally;
 
 typedef struct {
@@ -45,7 +50,7 @@ typedef struct {
     float weight;
     uint32_t mention_weight; /* 0 outside an atom */
     uint32_t first_mention;  /* of the atom */
-    uint32_t cue; /* one past the head of the cue being read */
+    uint32_t cue;            /* one past the head of the cue being read */
     bool is_name, is_label, is_entry;
     Term previous; /* word in this clause, or 0 */
 } Reader;
@@ -239,8 +244,8 @@ static bool heading_has(const Atom *atom, const char *const *phrases) {
 /* Where the body says what the skill is for, it is read a second time. */
 static void read_purpose(Reader *reader, const Skill *skill) {
     static const char *const against[] = {"not to", "not use", "n't use", "out of scope", NULL};
-    static const char *const when[] = {"when to use",    "when to load",     "when to invoke",
-                                       "when to apply",  "when to activate", "use when",
+    static const char *const when[] = {"when to use",     "when to load",     "when to invoke",
+                                       "when to apply",   "when to activate", "use when",
                                        "this skill when", "example prompts",  NULL};
     Texts wanted = {0}, unwanted = {0};
     size_t opening = OPENING_SIZE;
@@ -348,7 +353,8 @@ static void read_or_load_skill(Worker *worker, void *context, size_t index) {
 }
 
 void read_documents(Indexer *indexer) {
-    Reading reading = {indexer, .routings = NEW_ARRAY(indexer->arena, Routing, indexer->skill_count)};
+    Reading reading = {indexer,
+                       .routings = NEW_ARRAY(indexer->arena, Routing, indexer->skill_count)};
     for (uint32_t i = 0; i < indexer->skill_count; i++)
         reading.routings[i] = skill_routing(indexer->arena, indexer->library->skills.items[i]);
     average_fields(indexer->library, &reading);

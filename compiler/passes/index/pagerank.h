@@ -4,6 +4,10 @@
  * A walk starts at the source. At each skill it ends with chance PAGERANK_RESTART, and else takes
  * an arc with that arc's chance; where those add up to less than 1, it may be lost. A skill's mass
  * is the chance that the walk ends there.
+ *
+ * Think of pouring one unit of water on the source. A skill keeps its share of what arrives and
+ * passes the rest along its arcs, but only once it holds enough to be worth the work. So the water
+ * never reaches most of a large graph, and a row costs the same whatever the library's size.
  */
 #ifndef COMPILER_PASSES_INDEX_PAGERANK_H
 #define COMPILER_PASSES_INDEX_PAGERANK_H

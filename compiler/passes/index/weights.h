@@ -18,7 +18,8 @@
 
 #define OPENING_SIZE 500 /* bytes */
 
-/* A word's rarity is reckoned as if so many more skills lacked it, or none of a few would be rare. */
+/* A word's rarity is reckoned as if so many more skills lacked it, or none of a few would be rare.
+ */
 #define UNSEEN_SKILLS 4.0F
 
 #define PHRASE_BITS 7 /* of filter, for each pair of words in a SKILL.md */

@@ -45,8 +45,8 @@ typedef struct {
 typedef struct {
     const char *id, *text;
     ARRAY(Need) needs; /* none if no skill should be offered */
-    uint32_t best; /* the first hit, or NONE */
-    uint32_t offered; /* the first skill of the bundle, or NONE */
+    uint32_t best;     /* the first hit, or NONE */
+    uint32_t offered;  /* the first skill of the bundle, or NONE */
     uint64_t tokens, whole_tokens;
 } Trial;
 

@@ -56,7 +56,8 @@ static void add_confusions(Buffer *out, const Evaluation *e) {
         buffer_format(out, "%5u  ", confusion->count);
         escape_terminal(out, slice_of(skill_id(e, confusion->got)));
         buffer_add_string(out, " in place of ");
-        escape_terminal(out, slice_of(confusion->wanted == NONE ? "no skill" : skill_id(e, confusion->wanted)));
+        escape_terminal(
+            out, slice_of(confusion->wanted == NONE ? "no skill" : skill_id(e, confusion->wanted)));
         buffer_add_byte(out, '\n');
     }
 }
@@ -83,7 +84,9 @@ static json_t *skill_json(const Evaluation *e, uint32_t skill) {
 static json_t *confusions_json(const Evaluation *e) {
     json_t *list = json_array();
     FOR_EACH (const Confusion, confusion, e->confusions)
-        json_array_append_new(list, json_pack("{so so sI}", "wanted", skill_json(e, confusion->wanted), "got", skill_json(e, confusion->got), "count", (json_int_t)confusion->count));
+        json_array_append_new(
+            list, json_pack("{so so sI}", "wanted", skill_json(e, confusion->wanted), "got",
+                            skill_json(e, confusion->got), "count", (json_int_t)confusion->count));
     return list;
 }
 
@@ -95,8 +98,8 @@ static json_t *trial_json(const Evaluation *e, const Trial *trial) {
                                         "rank", need->rank ? json_integer(need->rank) : json_null(),
                                         "bundled", need->is_bundled));
     return json_pack("{so so so so sI sI}", "id", json_from_string(trial->id), "first",
-                     skill_json(e, trial->best), "offered", skill_json(e, trial->offered),
-                     "gold", needs, "tokens", (json_int_t)trial->tokens, "whole_tokens",
+                     skill_json(e, trial->best), "offered", skill_json(e, trial->offered), "gold",
+                     needs, "tokens", (json_int_t)trial->tokens, "whole_tokens",
                      (json_int_t)trial->whole_tokens);
 }
 
