@@ -179,7 +179,8 @@ static void follow_loose_name(Walk *walk, Slice name) {
     Slice last = path_extension(name);
     reach_by_stem(walk, name);
     if (last.size &&
-        (slice_starts_with(name, SLICE("scripts.")) || slice_contains(last, SLICE("_"))))
+        (slice_is_any(slice_range(name, 0, slice_find_byte(name, '.')), ON_DEMAND_FOLDERS) ||
+         slice_contains(last, SLICE("_"))))
         reach_by_stem(walk, last);
     else if (last.size)
         reach_by_name(walk, slice_range(name, 0, name.size - last.size - 1));

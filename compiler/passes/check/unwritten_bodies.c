@@ -2,13 +2,15 @@
 #include "compiler/passes/check/checks.h"
 
 /* What well-known templates put where the author is to write. */
-static const char *const prompts[] = {
-    "insert instructions below",
-    "add your instructions here",
-    "your instructions here",
-    "instructions for the agent to follow when this skill is activated",
-    "say in a sentence or two what this skill achieves",
-    "lorem ipsum dolor",
+#define PROMPT(text)                                                                               \
+    { text, sizeof(text) - 1 }
+static const Slice prompts[] = {
+    PROMPT("insert instructions below"),
+    PROMPT("add your instructions here"),
+    PROMPT("your instructions here"),
+    PROMPT("instructions for the agent to follow when this skill is activated"),
+    PROMPT("say in a sentence or two what this skill achieves"),
+    PROMPT("lorem ipsum dolor"),
 };
 
 static const struct {
@@ -27,9 +29,11 @@ static size_t slot_size(Slice text) {
 }
 
 static bool is_note_to_write(Slice line) {
+    if (!line.size || !is_one_of(ascii_lower(line.data[0]), "[taiysl")) /* how any of them begins */
+        return false;
     Slice words = slice_from(line, slice_starts_with(line, SLICE("[")));
     for (size_t i = 0; i < COUNT_OF(prompts); i++)
-        if (slice_starts_caseless(words, slice_of(prompts[i])))
+        if (slice_starts_caseless(words, prompts[i]))
             return true;
     return slice_starts_with(line, SLICE("[TODO:")) ||
            (slice_starts_with(line, SLICE("TODO:")) &&
