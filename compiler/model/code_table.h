@@ -510,3 +510,9 @@ CODE(ACCIDENTAL_ARGUMENT, "accidental-argument", WARNING, WARNING, WARNING,
     "inside code. Reported for prices, and for the variables of awk, SQL and shell functions. "
     "`skillc fix` escapes a price in prose.",
     "Quote for $ARGUMENTS. Power costs $1.50 a night.\n")
+CODE(MISSING_SECTION, "missing-section", WARNING, OFF, WARNING, UNIT(check_missing_sections),
+    "The text refers to a step or section that does not exist",
+    "`SKILL.md` sends the reader to a numbered step, or to a section above or below, and nothing "
+    "in the skill goes by that number or name. This is mostly left over from an edit. Correct the "
+    "reference, or write what is missing.",
+    "## Step 1: Build\n\nIf that fails, go to Step 4.\n\n## Step 2: Ship\n")
