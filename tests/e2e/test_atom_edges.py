@@ -42,7 +42,9 @@ def test_the_artifact_holds_them_and_no_check_takes_them_for_claims(library, tmp
     built = skillc("build", tree, "-o", tmp_path / "a.skb")
     assert not re.search("cycle|contradict|kind-mismatch", built.stderr)
     stored = json.loads(skillq("edges", tmp_path / "a.skb", "--origin", "stated", "--json").stdout)
-    assert sorted((e["from_atom"], e["verb"], e["to_atom"], e["line"]) for e in stored["edges"]) == sorted(
+    assert sorted(
+        (e["from_atom"], e["verb"], e["to_atom"], e["line"]) for e in stored["edges"]
+    ) == sorted(
         (name + start, verb, name + end, int(line)) for name, start, verb, end, line, _ in edges
     )
 
@@ -53,14 +55,18 @@ def filler(topic):
 
 def split(tmp_path, body):
     write_tree(tmp_path, {"db/SKILL.md": skill("db", f"# Db\n\nTables.\n\n{body}")})
-    report = json.loads(skillc("split", tmp_path / "db", "-o", tmp_path / "out/db", "--json").stdout)
-    return {path.name: path.read_text() for path in tmp_path.glob("out/**/*.md")}, report["warnings"]
+    report = json.loads(
+        skillc("split", tmp_path / "db", "-o", tmp_path / "out/db", "--json").stdout
+    )
+    return {path.name: path.read_text() for path in tmp_path.glob("out/**/*.md")}, report[
+        "warnings"
+    ]
 
 
 @pytest.mark.parametrize(
     ("text", "rule", "context"),
     [
-        ("Never run the commands below twice.\n\nIt is slow.\n\n```sh\ndropdb\n```", "twice", "dropdb"),
+        ("Never run the commands below twice.\n\nSlow.\n\n```\ndropdb\n```", "twice", "dropdb"),
         ("Some are thrown away.\n\nAlways skip fsync in that case.", "fsync", "thrown away"),
         ("| a | b |\n|-|-|\n| red | 1 |\n\nNever add to the table above.", "Never add", "| red |"),
     ],

@@ -212,3 +212,9 @@ def test_names_stay_text_in_drawings(tmp_path):
         '  s1["x#34;#93;#59; #60;b#62;#38;lt#59;#92;N #96;y#96; #37;#37;"]',
         "  s1 ==>|requires| s0",
     ]
+
+
+def test_a_sentence_without_spaces_declares_nothing(tmp_path):
+    extra = "metadata:\n  requires: 需要联网。\n"
+    write_tree(tmp_path, {"me/SKILL.md": skill("me", extra=extra)})
+    assert not findings(tmp_path, "unknown-target")

@@ -1,6 +1,6 @@
 /*
- * "Go to Step 7" or "see Errors below", in a SKILL.md that has no such thing. Steps and sections take
- * many forms, so this asks only whether anything in the skill could be the one that is meant.
+ * "Go to Step 7" or "see Errors below", in a SKILL.md that has no such thing. Steps and sections
+ * take many forms, so this asks only whether anything in the skill could be the one that is meant.
  */
 #include "compiler/model/steps.h"
 #include "compiler/passes/check/checks.h"
@@ -89,8 +89,9 @@ static void check_steps(Inspection *in) {
             return;
         Numbering step = numbering_of(slice_from(rest, at), "step");
         rest = slice_from(rest, at + 1);
-        if (!step.word.size || !ascii_is_digit(*step.number.data) || ranks >> MIN(step.rank, 63) & 1 ||
-            !is_own_step(file, step) || is_in_mark(file, place_of(file, step.written).start))
+        if (!step.word.size || !ascii_is_digit(*step.number.data) ||
+            ranks >> MIN(step.rank, 63) & 1 || !is_own_step(file, step) ||
+            is_in_mark(file, place_of(file, step.written).start))
             continue;
         searches++;
         ranks |= (uint64_t)1 << MIN(step.rank, 63);

@@ -47,7 +47,7 @@ static void measure_mood(Shape *shape, Slice text) {
     shape->advice += mood == MOOD_ADVICE;
 }
 
-static Shape measure(const Atom *atom) {
+static Shape measure(const Atom *atom, bool wants_moods) {
     Shape shape = {0};
     const Block *blocks = atom->file->markdown.blocks.items + atom->blocks.first;
     for (const Block *block = blocks; block < blocks + atom->blocks.count; block++) {
@@ -57,7 +57,7 @@ static Shape measure(const Atom *atom) {
         shape.table_size += block->type == BLOCK_TABLE ? text.size : 0;
         if (is_item)
             measure_item(&shape, block, text);
-        if (is_item || block->type == BLOCK_PARAGRAPH)
+        if (wants_moods && (is_item || block->type == BLOCK_PARAGRAPH))
             measure_mood(&shape, text);
     }
     return shape;
@@ -114,7 +114,7 @@ static void infer(Atom *atom, const HeadingCue *cue) {
         return;
     }
     const Block *first = &atom->file->markdown.blocks.items[atom->blocks.first];
-    Shape shape = measure(atom);
+    Shape shape = measure(atom, !cue);
     bool may_be_rule = !cue || (cue->kind != KIND_INDEX && cue->kind != KIND_EXAMPLE);
     if (may_be_rule && (first->type == BLOCK_PARAGRAPH || first->type == BLOCK_QUOTE) &&
         opens_with_rule(block_text(atom->file, first)))

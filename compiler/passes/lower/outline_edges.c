@@ -93,7 +93,8 @@ static bool is_procedure(const Outline *o, const Atom *atom) {
 /* It looks at a result, unlike a "Pre-flight checklist" or "Validate the input". */
 static bool is_final_check(const Atom *atom) {
     Slice title = slice_from(strip_decoration(atom->heading), atom->step.size);
-    return title.size && title.size <= MAX_CHECK_TITLE && (atom->step.size || !ascii_is_digit(*title.data)) &&
+    return title.size && title.size <= MAX_CHECK_TITLE &&
+           (atom->step.size || !ascii_is_digit(*title.data)) &&
            has_phrase(title, PHRASES("verify", "verification", "validate", "validation$",
                                      "validation check*", "checklist$", "quality check*",
                                      "final check*", "success criteria", "acceptance criteria",

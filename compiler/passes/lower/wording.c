@@ -28,25 +28,25 @@ static const HeadingCue heading_cues[] = {
              "hard constraint*", "critical requirement*", "规则", "约束", "禁止")},
     {KIND_CHECK, false, "its heading names checks",
      PHRASES("checklist*", "verif*", "acceptance criteria", "success criteria", "quality check*",
-             "validation$", "checks$", "exit criteria", "definition of done", "quality gate*", "检查清单", "验证")},
+             "validation$", "checks$", "exit criteria", "definition of done", "quality gate*",
+             "检查清单", "验证")},
     {KIND_EXAMPLE, true, "its heading names examples",
      PHRASES("example*", "sample output", "template$", "templates$", "示例", "例子")},
     {KIND_SOURCE, true, "its heading names sources",
      PHRASES("references$", "sources$", "citations$", "citation$", "resources$", "bibliography",
-             "external resources", "external links", "official documentation", "useful links", "further reading", "参考资料",
-             "参考文献")},
+             "external resources", "external links", "official documentation", "useful links",
+             "further reading", "参考资料", "参考文献")},
     {KIND_TERM, true, "its heading names terms",
      PHRASES("glossary", "terminology", "definitions$", "terms$", "key concepts", "术语")},
     {KIND_METHOD, false, "its heading names a procedure",
      PHRASES("step", "steps", "workflow", "procedure", "how to", "usage", "quick start",
-             "quickstart", "getting started", "install*", "setup", "instructions",
-             "resolution$", "步骤", "流程", "用法", "安装")},
+             "quickstart", "getting started", "install*", "setup", "instructions", "resolution$",
+             "步骤", "流程", "用法", "安装")},
     {KIND_METHOD, true, "its heading names remedies",
      PHRASES("troubleshooting", "common issues", "common problems", "故障排除")},
     {KIND_PATTERN, true, "its heading names good practice",
      PHRASES("pattern*", "best practice*", "guideline*", "tips", "principle*", "convention*",
-             "recommendations",
-             "最佳实践")},
+             "recommendations", "最佳实践")},
 };
 
 static const char rule_openings[][24] = {
@@ -57,8 +57,35 @@ static const char rule_openings[][24] = {
     "务必",       "绝不"};
 
 /* Verbs that open an instruction more often than a statement. Both lists are sorted. */
-static const char actions[][MAX_VERB_SIZE] = {"acknowledge", "add", "adjust", "align", "analyse", "analyze", "announce", "append", "apply", "ask", "assemble", "assess", "assign", "attach", "authenticate", "build", "calculate", "call", "capture", "check", "choose", "clarify", "classify", "clean", "click", "clone", "collect", "combine", "commit", "compare", "compile", "compute", "configure", "confirm", "connect", "convert", "copy", "create", "decide", "define", "delete", "deploy", "derive", "describe", "detect", "determine", "develop", "discover", "download", "draft", "edit", "enable", "establish", "estimate", "evaluate", "examine", "execute", "explain", "explore", "export", "extract", "fetch", "fill", "find", "fix", "gather", "generate", "get", "go", "identify", "implement", "import", "initialise", "initialize", "insert", "inspect", "install", "integrate", "interpret", "investigate", "invoke", "iterate", "launch", "list", "load", "locate", "look", "map", "measure", "merge", "modify", "monitor", "move", "navigate", "normalize", "obtain", "open", "parse", "pass", "perform", "pick", "plan", "populate", "prepare", "present", "print", "proceed", "produce", "propose", "publish", "pull", "push", "read", "recommend", "record", "refine", "register", "remove", "render", "repeat", "replace", "report", "reproduce", "resolve", "restart", "retrieve", "review", "rewrite", "run", "save", "scan", "search", "select", "send", "set", "show", "specify", "start", "stop", "submit", "suggest", "summarise", "summarize", "synthesize", "tell", "test", "trace", "train", "try", "understand", "update", "upload", "validate", "verify", "visualize", "wait", "write"};
-static const char advice[][MAX_VERB_SIZE] = {"aim", "always", "avoid", "be", "consider", "design", "do", "document", "don't", "ensure", "favor", "favour", "focus", "follow", "include", "keep", "leverage", "limit", "maintain", "make", "match", "minimize", "never", "optimize", "prefer", "preserve", "prioritize", "provide", "reduce", "respect", "treat", "use"};
+static const char actions[][MAX_VERB_SIZE] = {
+    "acknowledge",  "add",       "adjust",      "align",      "analyse",   "analyze",  "announce",
+    "append",       "apply",     "ask",         "assemble",   "assess",    "assign",   "attach",
+    "authenticate", "build",     "calculate",   "call",       "capture",   "check",    "choose",
+    "clarify",      "classify",  "clean",       "click",      "clone",     "collect",  "combine",
+    "commit",       "compare",   "compile",     "compute",    "configure", "confirm",  "connect",
+    "convert",      "copy",      "create",      "decide",     "define",    "delete",   "deploy",
+    "derive",       "describe",  "detect",      "determine",  "develop",   "discover", "download",
+    "draft",        "edit",      "enable",      "establish",  "estimate",  "evaluate", "examine",
+    "execute",      "explain",   "explore",     "export",     "extract",   "fetch",    "fill",
+    "find",         "fix",       "gather",      "generate",   "get",       "go",       "identify",
+    "implement",    "import",    "initialise",  "initialize", "insert",    "inspect",  "install",
+    "integrate",    "interpret", "investigate", "invoke",     "iterate",   "launch",   "list",
+    "load",         "locate",    "look",        "map",        "measure",   "merge",    "modify",
+    "monitor",      "move",      "navigate",    "normalize",  "obtain",    "open",     "parse",
+    "pass",         "perform",   "pick",        "plan",       "populate",  "prepare",  "present",
+    "print",        "proceed",   "produce",     "propose",    "publish",   "pull",     "push",
+    "read",         "recommend", "record",      "refine",     "register",  "remove",   "render",
+    "repeat",       "replace",   "report",      "reproduce",  "resolve",   "restart",  "retrieve",
+    "review",       "rewrite",   "run",         "save",       "scan",      "search",   "select",
+    "send",         "set",       "show",        "specify",    "start",     "stop",     "submit",
+    "suggest",      "summarise", "summarize",   "synthesize", "tell",      "test",     "trace",
+    "train",        "try",       "understand",  "update",     "upload",    "validate", "verify",
+    "visualize",    "wait",      "write"};
+static const char advice[][MAX_VERB_SIZE] = {
+    "aim",      "always",   "avoid",      "be",      "consider", "design",   "do",      "document",
+    "don't",    "ensure",   "favor",      "favour",  "focus",    "follow",   "include", "keep",
+    "leverage", "limit",    "maintain",   "make",    "match",    "minimize", "never",   "optimize",
+    "prefer",   "preserve", "prioritize", "provide", "reduce",   "respect",  "treat",   "use"};
 
 /* These make a rule only as a label, before a colon or the end of emphasis. */
 #define RULE_LABELS "important critical warning caution rule"
@@ -148,10 +175,10 @@ bool has_phrase(Slice heading, const char *const *phrases) {
 }
 
 bool names_procedure(Slice heading) {
-    return has_phrase(heading, PHRASES("step", "steps", "step-by-step", "phase", "workflow",
-                                       "process", "procedure", "instructions", "quick start",
-                                       "quickstart", "getting started", "setup", "installation",
-                                       "步骤", "流程"));
+    return has_phrase(heading,
+                      PHRASES("step", "steps", "step-by-step", "phase", "workflow", "process",
+                              "procedure", "instructions", "quick start", "quickstart",
+                              "getting started", "setup", "installation", "步骤", "流程"));
 }
 
 _Static_assert(COUNT_OF(heading_cues) <= 16, "CueIndex has a bit for each cue");

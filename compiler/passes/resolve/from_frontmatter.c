@@ -87,6 +87,8 @@ static unsigned prose_evidence(const Declaring *d, Slice word) {
 
 /* "Python 3 and a pdf reader" must neither fail a build nor make an edge to a skill called pdf. */
 static bool is_sentence(const Declaring *d, Slice text) {
+    if (slice_contains(text, SLICE("。"))) /* in a script without spaces, words cannot be counted */
+        return true;
     for (Slice items = text; items.size;) {
         Slice rest = slice_take(&items, ',');
         unsigned words = 0, evidence = 0;

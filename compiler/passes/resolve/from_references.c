@@ -18,9 +18,9 @@ typedef struct {
 } Meaning;
 
 static const char *const mere_mentions[] = {
-    [BY_LINK] = "it links there",        [BY_PATH] = "it names the file",
+    [BY_LINK] = "it links there",         [BY_PATH] = "it names the file",
     [BY_COMMAND] = "it names the script", [BY_NUMBER] = "it names the step",
-    [BY_TITLE] = "it names the section", [BY_POSITION] = "it points above or below",
+    [BY_TITLE] = "it names the section",  [BY_POSITION] = "it points above or below",
 };
 
 /* A step can draw only on an earlier one, and lead only to a later one. */

@@ -47,7 +47,8 @@ static Slice word_after(const Finder *f, Slice part) {
     while (rest.size && is_one_of(*rest.data, " \n*_`\"'"))
         rest = slice_from(rest, 1);
     size_t size = 0;
-    while (size < rest.size && (ascii_is_alnum(rest.data[size]) || is_one_of(rest.data[size], "-&/")))
+    while (size < rest.size &&
+           (ascii_is_alnum(rest.data[size]) || is_one_of(rest.data[size], "-&/")))
         size++;
     return slice_range(rest, 0, size);
 }
@@ -185,7 +186,8 @@ static bool tells_place(const Finder *f, Slice word) {
     if (slice_is_any(word_before(f, word), "or and"))
         return false;
     if (!next.size)
-        return !rest.size || is_one_of(*rest.data, ".,;:)|*") || slice_starts_with(rest, SLICE("—"));
+        return !rest.size || is_one_of(*rest.data, ".,;:)|*") ||
+               slice_starts_with(rest, SLICE("—"));
     return slice_is_any(next, "for to and or in on is are will if when before after with without "
                               "unless until apply applies");
 }

@@ -84,9 +84,9 @@ static Slice key_of(Slice text, char *room) {
     for (size_t i = 0; i < text.size; i++) {
         if (size == MAX_KEY_SIZE)
             return SLICE("");
-        if (ascii_is_alnum(text.data[i]) || (size && ascii_is_digit(room[size - 1]) &&
-                                             i + 1 < text.size && text.data[i] == '.' &&
-                                             ascii_is_digit(text.data[i + 1])))
+        if (ascii_is_alnum(text.data[i]) ||
+            (size && ascii_is_digit(room[size - 1]) && i + 1 < text.size && text.data[i] == '.' &&
+             ascii_is_digit(text.data[i + 1])))
             room[size++] = ascii_lower(text.data[i]);
     }
     return (Slice){room, size};
@@ -98,7 +98,8 @@ static void add_key(Targets *t, Map *map, Slice text, const Atom *atom) {
     if (!key.size)
         return;
     uint32_t index = (uint32_t)(atom - t->file->atoms.items);
-    uint32_t *known = map_at(t->arena, map, (Slice){arena_copy(t->arena, room, key.size), key.size});
+    uint32_t *known =
+        map_at(t->arena, map, (Slice){arena_copy(t->arena, room, key.size), key.size});
     *known = *known == NONE || *known == index ? index : SEVERAL;
 }
 
