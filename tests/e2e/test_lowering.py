@@ -56,3 +56,21 @@ def test_a_linked_file_from_outside_is_stored_with_the_skill(tmp_path):
         query("get", artifact, "a:../../shared/style.md#style")["text"] == files["shared/style.md"]
     )
     assert query("info", artifact)["files"] == 2
+
+
+@pytest.mark.parametrize(
+    ("section", "kind"),
+    [
+        ("## Status\n\n- [x] Signed\n- [x] Sent\n", "check"),
+        ("## When to use this skill\n\nOn Mondays.\n", "index"),
+        ("## When to use a join\n\nTwo tables share a key.\n", "fact"),
+        ("## Timeouts\n\n- Restart the server.\n- Run it again.\n", "method"),
+        ("## Style\n\n- Prefer short names.\n- Keep lines short.\n", "pattern"),
+        ("## Fields\n\n- `path`: Find the file here.\n", "fact"),
+        ("## Layers\n\n1. **Disk**: slow\n2. **Memory**: fast\n", "fact"),
+    ],
+)
+def test_the_kind_of_a_section_in_a_reference(tmp_path, section, kind):
+    write_tree(tmp_path, {"a/SKILL.md": skill("a", "See [b](b.md).\n"), "a/b.md": section})
+    lines = skillc("dump", tmp_path).stdout.splitlines()
+    assert [line.split()[2] for line in lines if line.startswith("  atom a:b.md")] == [kind]

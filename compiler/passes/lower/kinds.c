@@ -21,7 +21,8 @@ static void measure_item(Shape *shape, const Block *block, Slice text) {
     shape->steps += block->type == BLOCK_STEP;
     shape->rules += opens_with_rule(text);
     shape->labels += slice_starts_with(content, SLICE("**"));
-    shape->boxes += slice_starts_with(content, SLICE("[ ] "));
+    shape->boxes +=
+        slice_starts_with(content, SLICE("[ ] ")) || slice_starts_caseless(content, SLICE("[x] "));
     if (!slice_starts_with(content, SLICE("[")))
         return;
     size_t target = slice_find(first_line, SLICE("]("));
@@ -137,7 +138,8 @@ static const HeadingCue *section_cue(const CueIndex *index, const Atom *atom,
     const HeadingCue *cue = atom->level > 1 ? find_heading_cue(index, atom->heading) : NULL;
     /* Outside SKILL.md, "When to use X" compares techniques, and leads nowhere. */
     if (cue && cue->kind == KIND_INDEX && !file_is_entry(atom->file) &&
-        slice_starts_caseless(atom->heading, SLICE("when")))
+        slice_starts_caseless(atom->heading, SLICE("when")) &&
+        !has_phrase(atom->heading, PHRASES("skill")))
         cue = NULL;
     const HeadingCue *outer = atom->parent == NONE ? NULL : earlier[atom->parent];
     return !cue && outer && outer->is_inherited ? outer : cue;

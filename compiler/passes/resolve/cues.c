@@ -1,9 +1,9 @@
 /*
- * How to think about it: the words are a thesaurus, and the phrasings are a list of guesses from the
- * most particular to the least, of which the first that fits wins. So whatever would make a sentence
- * oblige nothing, such as a negation, an example or a quotation, stands above what would make it
- * oblige. A condition is noted, and the search goes on. In doubt, prefer the weaker sense: a missed
- * prerequisite can be declared, but a false one puts a wrong skill into every bundle.
+ * How to think about it: the words are a thesaurus, and the phrasings are a list of guesses from
+ * the most particular to the least, of which the first that fits wins. So whatever would make a
+ * sentence oblige nothing, such as a negation, an example or a quotation, stands above what would
+ * make it oblige. A condition is noted, and the search goes on. In doubt, prefer the weaker sense:
+ * a missed prerequisite can be declared, but a false one puts a wrong skill into every bundle.
  *
  * To teach it a wording, add a case to tests/golden/graph/prose.txt. Then try a synonym in `words`
  * before a new phrasing. cues.h explains the patterns.

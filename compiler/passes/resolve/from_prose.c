@@ -177,7 +177,8 @@ static void read_passage(ProseReader *reader, const Passage *passage) {
         if (mention->skill == reader->file->skill)
             continue;
         Reading of_column = label_reading(reader->grammar, scratch, column_label(&column, mention));
-        read_mention(reader, passage, mention, read_sentence(reader->grammar, &tokens, mention->token),
+        read_mention(reader, passage, mention,
+                     read_sentence(reader->grammar, &tokens, mention->token),
                      of_column.sense && label.sense != SENSE_DISMISSED ? of_column : label);
     }
 }

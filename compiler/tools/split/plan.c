@@ -1,9 +1,9 @@
 /*
  * Shares the topics out among pages.
  *
- * How to think about it: each page costs a row in the index, which is read every time, and saves its
- * own text whenever it is not needed. So a page should be worth its row, and be about one thing. The
- * blocks that stay in the index are chosen already, and count for nothing here.
+ * How to think about it: each page costs a row in the index, which is read every time, and saves
+ * its own text whenever it is not needed. So a page should be worth its row, and be about one
+ * thing. The blocks that stay in the index are chosen already, and count for nothing here.
  *
  * One walk over the topics, in the author's order, gives each the first of these that suits it: the
  * shared page of a common theme; a folder, if it is long and has parts; a place beside its short
