@@ -50,7 +50,7 @@ static bool is_wanted(Bundler *b, Thing thing, Portion portion) {
     if (agent_will_have(b, thing) || !says_something(b->cursor, skill, thing.atom))
         return false;
     if (portion == PORTION_STEPS)
-        return sequence_of(b->cursor, skill, thing.atom) != NONE;
+        return is_in_procedure(b->cursor, skill, thing.atom);
     return portion == PORTION_ALL || atom_at(b->cursor, thing.atom)->kind == KIND_METHOD;
 }
 
@@ -79,7 +79,7 @@ static bool take_portion(Bundler *b, uint32_t skill, Portion portion) {
 static bool has_steps(Bundler *b, uint32_t skill) {
     Range atoms = entry_atoms(b->cursor, skill);
     for (uint32_t atom = atoms.first; atom < range_end(atoms); atom++)
-        if (sequence_of(b->cursor, skill_at(b->cursor, skill), atom) != NONE)
+        if (is_in_procedure(b->cursor, skill_at(b->cursor, skill), atom))
             return true;
     return false;
 }

@@ -16,6 +16,9 @@
 #define TIED_SCORE 0.9
 #define CLOSE_SCORE 0.6
 
+/* It loses the lead all the same to a hit that is this much more likely to be right. */
+#define CLEAR_MARGIN 0.2
+
 /* Format 1.0 does not record copies; one description for two is the best sign of them there. */
 static bool repeats_earlier_hit(Bundler *b, Ranking ranking, size_t rank) {
     uint32_t skill = ranking.hits[rank].skill;
@@ -34,7 +37,8 @@ static uint32_t first_leader(Bundler *b, Ranking ranking) {
     double least = is_sure ? TIED_SCORE : CLOSE_SCORE;
     for (size_t i = 0; i < ranking.count && ranking.hits[i].score >= least; i++) {
         const skillrt_hit *hit = &ranking.hits[i];
-        bool is_rival = hit->need == NONE && (hit->required_by == NONE || !is_sure);
+        bool is_rival = hit->need == NONE && (hit->required_by == NONE || !is_sure) &&
+                        hit->confidence + CLEAR_MARGIN > ranking.hits[0].confidence;
         if ((i == 0 || is_rival) && state_has(b, whole(hit->skill), STATE_LED_BEFORE))
             return hit->skill;
     }
@@ -45,10 +49,10 @@ static void line_up(Bundler *b, uint32_t skill) {
     bundler_push(b, &b->stack, &skill, sizeof skill);
 }
 
-static void line_up_runners_up(Bundler *b, Slice task, Ranking ranking, double line,
+static void line_up_runners_up(Bundler *b, const skillrt_query *query, Ranking ranking, double line,
                                uint32_t first) {
     double best = ranking.hits[0].confidence;
-    bool is_settled = best >= SURE_CONFIDENCE && task.size < LONG_TASK_SIZE;
+    bool is_settled = best >= SURE_CONFIDENCE && slice_of(query->text).size < LONG_TASK_SIZE;
     double least = is_settled ? MIN_RUNNER_UP_CONFIDENCE : 0;
     if (state_has(b, whole(ITEMS(uint32_t, b->stack)[0]), STATE_LED_BEFORE | STATE_KNOWN))
         least = MAX(line, best * MIN_RIVAL_SHARE);
@@ -59,7 +63,8 @@ static void line_up_runners_up(Bundler *b, Slice task, Ranking ranking, double l
             repeats_earlier_hit(b, ranking, i))
             continue;
         left -= i > 0;
-        if (hit->confidence >= least)
+        /* A seed that leads takes all the confidence, even from the skill that the task needs. */
+        if (hit->confidence >= least || (query->seed_count && hit->score >= CLOSE_SCORE))
             line_up(b, hit->skill);
     }
 }
@@ -84,7 +89,7 @@ Lineup lineup_make(Bundler *b, const skillrt_query *query, Ranking ranking, doub
         if (query->seeds[i].weight > 0) /* one that does not lead is at least named */
             line_up(b, lookup_skill(b->cursor, slice_of(query->seeds[i].skill)));
     if (text_fits && cursor_ok(b->cursor))
-        line_up_runners_up(b, slice_of(query->text), ranking, line, pins);
+        line_up_runners_up(b, query, ranking, line, pins);
     lineup.count = ITEM_COUNT(uint32_t, b->stack);
     lineup.skills = ITEMS(uint32_t, b->stack);
     return lineup;

@@ -40,8 +40,7 @@ bool says_something(Cursor *cursor, const SkillRecord *skill, uint32_t atom) {
     return !next || (next->part == 1 && next->level <= record->level);
 }
 
-/* A heading such as "Step 2b" says so even if no edge meets it. Format 1.0 has no such edges, so in
- * its SKILL.md files "3. Deploy" counts too. */
+/* A heading such as "Step 2b" says so even if no edge meets it. "3. Deploy" is a bare number. */
 static bool is_numbered(Slice heading, bool takes_bare_numbers) {
     Slice rest = heading;
     bool is_labelled = slice_is_any(slice_take(&rest, ' '), "step phase stage");
@@ -67,22 +66,34 @@ static bool is_in_chain(Cursor *cursor, const SkillRecord *skill, uint32_t atom)
     return false;
 }
 
-static bool is_step(Cursor *cursor, const SkillRecord *skill, uint32_t atom) {
+static bool is_step(Cursor *cursor, const SkillRecord *skill, uint32_t atom,
+                    bool takes_bare_numbers) {
     const AtomRecord *record = atom_at(cursor, atom);
     if ((record->flags & ATOM_LINKED) && is_in_chain(cursor, skill, atom))
         return true;
-    bool takes_bare_numbers = cursor->library->trailer.minor == 0 &&
-                              range_holds(file_at(cursor, skill->files.first)->atoms, atom);
     return record->level > 1 && is_numbered(string_at(cursor, record->heading), takes_bare_numbers);
 }
 
-uint32_t sequence_of(Cursor *cursor, const SkillRecord *skill, uint32_t atom) {
-    uint32_t step = is_step(cursor, skill, atom) ? atom : NONE;
+/* The outermost step that is or holds the atom, or NONE. Bare numbers count only in SKILL.md. */
+static uint32_t step_of(Cursor *cursor, const SkillRecord *skill, uint32_t atom,
+                        bool takes_bare_numbers) {
+    takes_bare_numbers &= range_holds(file_at(cursor, skill->files.first)->atoms, atom);
+    uint32_t step = is_step(cursor, skill, atom, takes_bare_numbers) ? atom : NONE;
     for (uint32_t at = section_of(cursor, atom), back = 1; back; at -= back) {
         back = atom_at(cursor, at)->parent;
-        if (at != atom && is_step(cursor, skill, at))
+        if (at != atom && is_step(cursor, skill, at, takes_bare_numbers))
             step = at;
     }
+    return step;
+}
+
+/* Format 1.0 has no edges between steps, so there a bare number is the best sign of one. */
+bool is_in_procedure(Cursor *cursor, const SkillRecord *skill, uint32_t atom) {
+    return step_of(cursor, skill, atom, cursor->library->trailer.minor == 0) != NONE;
+}
+
+uint32_t sequence_of(Cursor *cursor, const SkillRecord *skill, uint32_t atom) {
+    uint32_t step = step_of(cursor, skill, atom, true);
     if (step == NONE)
         return NONE;
     uint32_t back = atom_at(cursor, step)->parent;

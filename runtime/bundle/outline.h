@@ -19,7 +19,11 @@ uint32_t tokens_in(Cursor *cursor, Range atoms);
 /* False for a heading that only leads in to its subsections. */
 bool says_something(Cursor *cursor, const SkillRecord *skill, uint32_t atom);
 
-/* For an atom within a step: the atom that opens what holds all the steps. Else NONE. */
+/* Whether the atom is, or lies in, a step to be carried out. */
+bool is_in_procedure(Cursor *cursor, const SkillRecord *skill, uint32_t atom);
+
+/* The first atom of the section around the steps, or other numbered sections, that hold this atom;
+ * or NONE. */
 uint32_t sequence_of(Cursor *cursor, const SkillRecord *skill, uint32_t atom);
 
 #endif

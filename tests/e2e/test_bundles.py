@@ -4,7 +4,7 @@ import re
 import xml.etree.ElementTree as ET
 
 import pytest
-from harness import build, query, run, skill, skillq, write_tree
+from harness import POSTGRES, build, query, run, skill, skillq, write_tree
 
 TASK = "rotate the TLS certificate on the load balancer"
 
@@ -140,6 +140,32 @@ def test_a_later_turn_gets_only_what_it_newly_asks(site):
         "rotate:references/faults.md#expired-intermediate"
     ]
     assert len(later["delivered"]) < 50
+
+
+def test_a_clearly_likelier_skill_takes_the_lead_from_the_last_turn(tmp_path):
+    artifact = build(POSTGRES, tmp_path / "out.skb")
+    first = "add a foreign key to a huge table without taking the site down"
+    second = "is it safe to put the search box text into my SQL with an f-string for it"
+    token = query("bundle", artifact, first)["delivered"]
+    later = query("bundle", artifact, second, "--earlier", first, "--delivered", token)
+    assert ("application/parameterized-queries", "full") in levels(later)
+
+
+def test_a_seed_does_not_hide_the_skill_that_the_task_needs(site):
+    assert levels(query("bundle", site, TASK, "--seed=bread"))[:2] == [
+        ("bread", "full"),
+        ("rotate", "summary"),
+    ]
+    assert levels(query("bundle", site, "thanks", "--seed=bread")) == [("bread", "full")]
+
+
+def test_a_gap_among_numbered_sections_is_marked(tmp_path):
+    body = "".join(f"## {n}. Part\n\n{prose(f'frame {n}')}\n\n" for n in range(1, 9))
+    artifact = compiled(tmp_path, {"a/SKILL.md": skill("a", body)})
+    text = query("bundle", artifact, "--pin=a", "--budget", 600)["text"]
+    missing = [n for n in range(1, 9) if prose(f"frame {n}") not in text]
+    assert 0 < len(missing) < 8
+    assert re.findall(r"Left out: a#(\d)-part", text) == [str(n) for n in missing]
 
 
 def test_a_token_outlives_a_rebuild_for_the_skills_that_stay_the_same(site, tmp_path):
