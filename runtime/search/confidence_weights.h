@@ -33,12 +33,13 @@ static const float BY_WORDS[QUESTION_COUNT][SIGN_COUNT] = {
 
 static const float BY_ENCODER[QUESTION_COUNT][SIGN_COUNT] = {
     [QUESTION_FIT] = {
-        [SIGN_ONE] = -8.831F,
-        [SIGN_EVIDENCE] = 5.082F,
-        [SIGN_CLAIMED] = 2.067F,
+        [SIGN_ONE] = -9.172F,
+        [SIGN_EVIDENCE] = 5.564F,
+        [SIGN_CLAIMED] = 2.192F,
         [SIGN_JARGON_COVER] = 2.445F,
-        [SIGN_JARGON_MISSED] = -1.115F,
-        [SIGN_DESCRIPTION_SIZE] = -0.803F,
+        [SIGN_JARGON_MISSED] = -1.062F,
+        [SIGN_DESCRIPTION_SIZE] = -1.009F,
+        [SIGN_NAME_COVER] = -1.526F,
     },
     [QUESTION_LEAD] = {
         [SIGN_ONE] = -3.126F,

@@ -37,11 +37,11 @@ MODELS = {
         "LEAD": "ONE CLAIMED MARGIN",
         "NEED": NEED,
     },
-    "ENCODER": {"FIT": FIT, "LEAD": "ONE EVIDENCE MARGIN", "NEED": NEED},
+    "ENCODER": {"FIT": FIT + " NAME_COVER", "LEAD": "ONE EVIDENCE MARGIN", "NEED": NEED},
 }
 
 # How much the tasks that need no skill weigh, beside a library's others. More makes it quieter.
-SILENCE_WEIGHT = {"WORDS": 0.6, "ENCODER": 1.55}
+SILENCE_WEIGHT = {"WORDS": 0.6, "ENCODER": 1.4}
 SMALL_TALK_WEIGHT, SMALL_LIBRARY_WEIGHT = 0.08, 0.04
 SMALL_LIBRARIES, SMALL_SIZE = 4, 5
 PAIRS, PAIR_WEIGHT = 100, 0.2
