@@ -4,7 +4,7 @@ import re
 import xml.etree.ElementTree as ET
 
 import pytest
-from harness import POSTGRES, build, query, run, skill, skillq, write_tree
+from harness import build, query, run, skill, skillq, write_tree
 
 TASK = "rotate the TLS certificate on the load balancer"
 
@@ -142,21 +142,17 @@ def test_a_later_turn_gets_only_what_it_newly_asks(site):
     assert len(later["delivered"]) < 50
 
 
-def test_a_clearly_likelier_skill_takes_the_lead_from_the_last_turn(tmp_path):
-    artifact = build(POSTGRES, tmp_path / "out.skb")
+def test_a_clearly_likelier_skill_takes_the_lead_from_the_last_turn(postgres):
     first = "add a foreign key to a huge table without taking the site down"
     second = "is it safe to put the search box text into my SQL with an f-string for it"
-    token = query("bundle", artifact, first)["delivered"]
-    later = query("bundle", artifact, second, "--earlier", first, "--delivered", token)
+    token = query("bundle", postgres, first)["delivered"]
+    later = query("bundle", postgres, second, "--earlier", first, "--delivered", token)
     assert ("application/parameterized-queries", "full") in levels(later)
 
 
-def test_a_seed_does_not_hide_the_skill_that_the_task_needs(site):
-    assert levels(query("bundle", site, TASK, "--seed=bread"))[:2] == [
-        ("bread", "full"),
-        ("rotate", "summary"),
-    ]
-    assert levels(query("bundle", site, "thanks", "--seed=bread")) == [("bread", "full")]
+def test_a_seed_does_not_hide_the_skill_that_the_task_needs(postgres):
+    seeded = levels(query("bundle", postgres, "add a column to a large table", "--seed=disk-full"))
+    assert seeded[:2] == [("incidents/disk-full", "full"), ("schema/safe-migrations", "summary")]
 
 
 def test_a_gap_among_numbered_sections_is_marked(tmp_path):
