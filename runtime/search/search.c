@@ -91,8 +91,9 @@ static void score_in_conversation(Searcher *searcher, const skillrt_query *query
         return;
     }
     score(searcher, query, NULL);
-    if (searcher->candidate_count &&
-        searcher->candidates[searcher->first].confidence >= SETTLED_CONFIDENCE)
+    bool is_full = slice_of(query->text).size >= FULL_TURN_SIZE;
+    if (searcher->candidate_count && searcher->candidates[searcher->first].confidence >=
+                                         (is_full ? SETTLED_FULL_CONFIDENCE : SETTLED_CONFIDENCE))
         return;
     score(searcher, query, query->earlier);
     if (!keeps_to_subject(searcher))

@@ -53,6 +53,10 @@
 #define SETTLED_CONFIDENCE 0.6F /* a turn that reaches this alone needs no others */
 #define SAME_SUBJECT 0.6F       /* of a turn's words are in the skill, if it goes on with it */
 
+/* A follow-up is short. A turn of this many bytes says what it wants, and settles sooner. */
+#define FULL_TURN_SIZE 80
+#define SETTLED_FULL_CONFIDENCE 0.3F
+
 /* Close */
 #define SHORTLIST 16        /* the fewest skills that compete for the hits */
 #define ORIGINAL_SHARE 0.8F /* of a copy's score, with which its original comes in its place */
