@@ -161,12 +161,22 @@ static uint32_t best_by(const Searcher *searcher, const int32_t *scores) {
     return best;
 }
 
+static uint32_t best_by_evidence(const Searcher *searcher) {
+    uint32_t best = 0;
+    for (uint32_t c = 1; c < searcher->candidate_count; c++)
+        if (searcher->candidates[c].evidence > searcher->candidates[best].evidence)
+            best = c;
+    return best;
+}
+
 /* Learned vectors and edges find a hit's companions, but are poor judges of which is the best. */
 static uint32_t choose_first(Searcher *searcher) {
     uint32_t top = best_by(searcher, searcher->scores);
+    uint32_t first = best_by(searcher, searcher->seeds);
+    if (searcher_mark(searcher, searcher->candidates[first].skill)->flags & MARK_SEEDED)
+        return best_by_evidence(searcher); /* a seed says nothing of how well the others fit */
     if (index_is_format1(&searcher->index) || searcher->index.header.model_dimensions)
         return top;
-    uint32_t first = best_by(searcher, searcher->seeds);
     if (first != top)
         searcher->scores[searcher->candidates[first].skill] =
             searcher->scores[searcher->candidates[top].skill] + 1;

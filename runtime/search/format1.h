@@ -11,6 +11,9 @@
 #define FORMAT1_PULL 0.95F
 #define FORMAT1_FEEDBACK_WEIGHT 0.7F
 
+/* Its words seem commoner, since each mention counts in full. Confidence makes up for that. */
+#define FORMAT1_RARITY_GAIN 0.7F
+
 static inline float format1_term_weight(float count, float idf) {
     return count * 3 / (count + 2) * idf * 5 / (idf + 5);
 }

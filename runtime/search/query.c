@@ -129,8 +129,9 @@ static void weigh_terms(Query *query, const Index *index, bool has_content) {
         float idf = (float)term->found.idf / IDF_UNIT;
         term->rarity = rarity_of(term->term, term->text);
         term->is_jargon = term->count >= 1 && is_jargon(term->term, term->text);
-        term->worth =
-            repetition * term->rarity * idf * RARITY_SATURATION / (idf + RARITY_SATURATION);
+        float scarcity = idf + (index_is_format1(index) ? FORMAT1_RARITY_GAIN : 0);
+        term->worth = repetition * term->rarity * scarcity * RARITY_SATURATION /
+                      (scarcity + RARITY_SATURATION);
         term->weight =
             index_is_format1(index) ? format1_term_weight(term->count, idf) : term->worth;
         query->rarity += term->rarity * MIN(term->count, 1);

@@ -100,6 +100,13 @@ def test_a_search_lists_unsure_hits_unless_told_not_to(house):
     assert ids(house, task, "--min-confidence", "0.2") == []
 
 
+def test_a_seed_leaves_the_others_their_confidence(house):
+    task = "rotate the TLS certificate of the old load balancer"
+    seeded, matched, *_ = hits(house, task, "--seed", "disk-purge=2")
+    assert (seeded["id"], matched["id"]) == ("disk-purge", "certificates")
+    assert matched["confidence"] == hits(house, task)[0]["confidence"] > 0.8
+
+
 def test_pins_seeds_and_prerequisites_are_not_dropped(postgres):
     given = hits(
         postgres, "hello", "--pin", "job-queue", "--seed", "disk-full", "--min-confidence", "1"
