@@ -282,7 +282,8 @@ CODE(DUPLICATE_PASSAGE, "duplicate-passage", WARNING, WARNING, WARNING,
     UNIT(check_passages),
     "A passage stands both in SKILL.md and in a reference",
     "It is read twice, and the copies drift apart. Reported for whole blocks in a row that "
-    "differ only in white space, from about 40 words of prose or twice as much code.",
+    "differ only in white space, from about 40 words of prose or twice as much of code "
+    "or links.",
     "$ sed -n 20,40p pdf/SKILL.md >> pdf/references/forms.md\n")
 CODE(MISSING_TOC, "missing-toc", OFF, OFF, WARNING,
     LINKED(check_references),

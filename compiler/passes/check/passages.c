@@ -4,7 +4,7 @@
 #define KEY_SIZE 12
 #define MIN_FIRST_BLOCK 48
 #define MIN_PASSAGE 200 /* bytes of prose, without spaces */
-#define CODE_DISCOUNT 2 /* two examples may well share a few lines of set-up */
+#define CODE_DISCOUNT 2 /* two examples may well share a few lines of set-up, or their sources */
 
 typedef struct {
     char ends[2 * KEY_SIZE]; /* its first and last bytes other than spaces */
@@ -60,7 +60,8 @@ static uint32_t match_run(const File *entry, uint32_t first, const File *file, u
                                   block_text(file, &file->markdown.blocks.items[from + count]));
         if (!size)
             break;
-        *weight += block->has_code ? size / CODE_DISCOUNT : size;
+        bool is_prose = !block->has_code && !slice_contains(block_text(entry, block), SLICE("://"));
+        *weight += is_prose ? size : size / CODE_DISCOUNT;
     }
     return count;
 }

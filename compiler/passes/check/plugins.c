@@ -30,6 +30,12 @@ static File *read_entry(const Checker *checker, Entry *entry) {
     return content.outcome == READ_OK && !is_stub ? decoded_copy(checker->arena, &file) : NULL;
 }
 
+static bool is_in_own_skill(Worker *worker, const Tree *tree, const File *file, Slice written) {
+    const char *path =
+        file->skill ? path_resolve(&worker->scratch, slice_of(file->skill->path), written) : NULL;
+    return path && tree_find(tree, slice_of(path));
+}
+
 static void report_missing(Worker *worker, const Tree *tree, Place place, Slice written,
                            const char *path) {
     if (path && path_is_explained(tree, slice_of(path)))
@@ -44,6 +50,8 @@ static void report_missing(Worker *worker, const Tree *tree, Place place, Slice 
     const Entry *meant = folder ? nearest_child(folder, name) : NULL;
     if (meant)
         add_help(worker, diagnostic, "did you mean '%.*s'?", SLICE_ARGS(meant->name));
+    else if (is_in_own_skill(worker, tree, place.file, written))
+        add_help(worker, diagnostic, "the skill has it; write the path from the skill's folder");
     else
         add_help(worker, diagnostic, "add it to the plugin, or remove what points at it");
     if (meant && slice_equal_caseless(meant->name, name) &&
