@@ -13,13 +13,13 @@ foreach(source ${unit_sources})
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   target_link_libraries(${name} PRIVATE test_support)
   add_test(NAME ${name} COMMAND ${name})
+  # The thread sanitizer is slow, and the end-to-end tests already put the compiler's pool under it.
+  file(STRINGS ${source} starts_threads REGEX pthread_create)
+  if(SKILLC_SANITIZE STREQUAL thread AND NOT starts_threads)
+    set_tests_properties(${name} PROPERTIES DISABLED ON)
+  endif()
 endforeach()
 skillc_use(container_test PRIVATE lmdb)
-
-# It starts no thread, and takes longer under the thread sanitizer than all the others together.
-if(SKILLC_SANITIZE STREQUAL thread)
-  set_tests_properties(damage_test PROPERTIES DISABLED ON)
-endif()
 
 add_subdirectory(fuzz)
 add_subdirectory(bench)

@@ -8,7 +8,6 @@ import subprocess
 import pytest
 from harness import BIN, POSTGRES, run, skill, skillc, skillq, write_tree
 
-pytestmark = pytest.mark.threads
 OPTIONS = [[], ["--profile", "spec"], ["--severity", "orphan-file=off"], ["-j", "1"]]
 
 
@@ -72,6 +71,7 @@ def test_a_cache_serves_a_copy_of_the_library_elsewhere(library, tmp_path):
     assert len(before) > len(list(library.rglob("SKILL.md")))
 
 
+@pytest.mark.threads
 def test_a_damaged_entry_is_a_miss(library, tmp_path):
     chance = random.Random(3)
     clean = outcome(library, "--cache", tmp_path / "c")
@@ -99,6 +99,7 @@ def test_the_configured_cache_is_bounded_and_is_no_part_of_the_library(library):
     assert (library / ".cache/mine.txt").exists()
 
 
+@pytest.mark.threads
 def test_jobs_of_make_fill_one_cache_for_the_final_build(library, tmp_path):
     parts = sorted(path.name for path in library.iterdir() if path.is_dir())
     makefile = f"""\
