@@ -221,8 +221,7 @@ def test_a_view_reaches_skills_far_below_the_best(topics):
     assert ids(topics[0], better + " t50w0 t50w1", "--path", "s50") == ["s50"]
 
 
-@pytest.mark.threads
-@pytest.mark.parametrize("level", ["scalar", "avx2"])
+@pytest.mark.parametrize("level", ["scalar", pytest.param("avx2", marks=pytest.mark.threads)])
 def test_bytes_and_rankings_depend_on_no_thread_count_or_instruction_set(topics, tmp_path, level):
     artifact, tree = topics
     env = {**os.environ, "SKILLRT_SIMD": level}
