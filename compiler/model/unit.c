@@ -1,8 +1,8 @@
 #include "compiler/model/unit.h"
 
-#include "formats/artifact/ids.h"
 #include "compiler/model/tree.h"
 #include "compiler/support/path.h"
+#include "formats/artifact/ids.h"
 
 /* Counting a fixed stretch is vector work, and far quicker than finding each line. */
 #define STRETCH 128
@@ -20,7 +20,8 @@ void file_decode(Arena *arena, File *file) {
     file->encoding = decoded.encoding;
     file->text_gives_bytes = decoded.is_reversible;
     if (decoded.is_reversible)
-        file->flags |= (decoded.had_bom ? FILE_ADD_BOM : 0U) | (decoded.had_cr ? FILE_ADD_CRLF : 0U);
+        file->flags |=
+            (decoded.had_bom ? FILE_ADD_BOM : 0U) | (decoded.had_cr ? FILE_ADD_CRLF : 0U);
     file_count_lines(arena, file);
 }
 

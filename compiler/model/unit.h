@@ -47,14 +47,16 @@ typedef struct {
     Place target;
 } Declaration;
 
-/* A guess, from the outline or the prose, at how two atoms of one skill relate. These are kept apart
- * from the library's edges until the artifact is written, so that no check mistakes one for a claim. */
+/* A guess, from the outline or the prose, at how two atoms of one skill relate. These are kept
+ * apart from the library's edges until the artifact is written, so that no check mistakes one for a
+ * claim. */
 typedef struct {
     Atom *from, *to;
     Verb verb;
     uint32_t at; /* where it was written, in the file that lists it */
     const char *reason;
-    bool needs_one_page; /* by words such as "below", which a reader cannot follow to another file */
+    bool
+        needs_one_page; /* by words such as "below", which a reader cannot follow to another file */
 } AtomEdge;
 
 struct File {

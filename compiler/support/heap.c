@@ -1,8 +1,8 @@
 #include "compiler/support/heap.h"
 
+#include <stdlib.h> /* defines __GLIBC__ */
 #include <sys/mman.h>
 #include <unistd.h>
-#include <stdlib.h> /* defines __GLIBC__ */
 
 #ifdef __GLIBC__
 #include <malloc.h>

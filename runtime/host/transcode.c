@@ -23,7 +23,8 @@ Encoding encoding_of(Slice bytes) {
             return wide;
     /* Without a BOM, UTF-16 shows in the NULs beside its first two characters, which are ASCII. */
     const char *b = bytes.data;
-    if (bytes.size >= 4 && bytes.size % 2 == 0 && !b[0] != !b[1] && !b[0] == !b[2] && !b[1] == !b[3])
+    if (bytes.size >= 4 && bytes.size % 2 == 0 && !b[0] != !b[1] && !b[0] == !b[2] &&
+        !b[1] == !b[3])
         return b[0] ? ENCODING_UTF16LE : ENCODING_UTF16BE;
     return utf8_valid_size(bytes) == bytes.size ? ENCODING_UTF8 : ENCODING_WINDOWS_1252;
 }

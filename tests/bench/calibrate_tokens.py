@@ -4,7 +4,8 @@
     calibrate_tokens.py check NAME=GLOB...
 
 Each NAME is a group of text files, gettext catalogues (.mo) or gzipped text. `fit` never sees one
-file in four; `check` compiles formats/text/tokens.c and scores those files, or every file with --all.
+file in four; `check` compiles formats/text/tokens.c and scores those files, or every file
+with --all.
 Needs numpy, scipy, cc, and the npm package gpt-tokenizer where node finds it.
 """
 
@@ -189,7 +190,8 @@ def solve(gram, target):
 def print_header(weights):
     print("/* The weights of the token estimate, written by tests/bench/calibrate_tokens.py. */")
     print(
-        "#ifndef FORMATS_TEXT_TOKEN_WEIGHTS_H\n#define FORMATS_TEXT_TOKEN_WEIGHTS_H\n\n#include <stdint.h>\n"
+        "#ifndef FORMATS_TEXT_TOKEN_WEIGHTS_H\n#define FORMATS_TEXT_TOKEN_WEIGHTS_H\n\n"
+        "#include <stdint.h>\n"
     )
     print(f"#define WEIGHT_PER_TOKEN {UNITS_PER_TOKEN}")
     print(f"#define SCRIPT_SLOTS {SCRIPT_SLOTS}\n#define GRAM_SLOTS {GRAM_SLOTS}\n")

@@ -24,7 +24,9 @@ def time_run(command, event, answer):
     with event.open("rb") as source, answer.open("wb") as sink:
         actions = [(os.POSIX_SPAWN_DUP2, file.fileno(), n) for n, file in enumerate((source, sink))]
         start = time.perf_counter()
-        _, status, usage = os.wait4(os.posix_spawn(command[0], command, {}, file_actions=actions), 0)
+        _, status, usage = os.wait4(
+            os.posix_spawn(command[0], command, {}, file_actions=actions), 0
+        )
         elapsed = time.perf_counter() - start
     assert status == 0
     return (usage.ru_utime + usage.ru_stime) * 1e6, elapsed * 1e6

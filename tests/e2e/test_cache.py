@@ -34,7 +34,9 @@ def change(library, chance):
     text, before = path.read_bytes(), path.stat()
     kind = chance.randrange(8)
     if kind == 0:
-        path.write_bytes(text + b"\n## Added\n\nNever [guess](gone.md).\n<!-- atom: kind=nonsense -->\n")
+        path.write_bytes(
+            text + b"\n## Added\n\nNever [guess](gone.md).\n<!-- atom: kind=nonsense -->\n"
+        )
     elif kind == 1:  # the same size and the same time
         path.write_bytes(text.replace(b"e", b"a", chance.randrange(20, 60)))
         os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
@@ -86,7 +88,9 @@ def test_a_damaged_entry_is_a_miss(library, tmp_path):
 
 def test_an_unwritable_cache_is_a_warning(library, tmp_path):
     (tmp_path / "file").write_text("x")
-    result = skillc("build", library, "-o", tmp_path / "b.skb", "--skip-invalid", "--cache", tmp_path / "file/c")
+    result = skillc(
+        "build", library, "-o", tmp_path / "b.skb", "--skip-invalid", "--cache", tmp_path / "file/c"
+    )
     assert "warning: cannot write to the cache" in result.stderr
     assert (tmp_path / "b.skb").read_bytes() == outcome(library)[0]
 
@@ -118,7 +122,9 @@ def test_watch_runs_again_after_each_change_and_outlives_errors(tmp_path, comman
     output = ["-o", tmp_path / "a.skb"] if command == "build" else []
     with subprocess.Popen(
         ["timeout", "60", BIN / "skillc", command, tmp_path, "--watch", *output],
-        stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
     ) as process:
 
         def wait_for(words):

@@ -177,7 +177,8 @@ static void a_ruined_index_only_changes_the_ranking(void **state) {
         for (size_t i = 0; i < SKILLS; i++)
             assert_true(isfinite(scores[i]) && scores[i] >= 0);
         assert_true(cursor_ok(opened.context->cursor));
-        memcpy(bytes, sound, view.size);
+        if (view.size)
+            memcpy(bytes, sound, view.size);
     }
     close_tree(opened);
 }

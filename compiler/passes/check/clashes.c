@@ -16,7 +16,7 @@ typedef struct {
     ARRAY(uint32_t) active; /* the nodes that have an arc or a holder, by component */
     Holdings *holdings;
     const Side *sides;
-    const Side *starts[BATCH]; /* of each clash of the batch */
+    const Side *starts[BATCH];  /* of each clash of the batch */
     uint32_t *latest, *earlier; /* the sides so far at each node, as a list of their indices */
 } Sweep;
 
@@ -107,8 +107,8 @@ void find_clashes(Graph *graph, const Sides *sides, ClashHandler *handle, void *
     const Side *holder = sides->items, *end = holder + sides->count;
     while (holder < end) {
         for (unsigned bit = 0; bit < BATCH && holder < end; bit++)
-            for (sweep.starts[bit] = holder; holder < end && holder->pair == sweep.starts[bit]->pair;
-                 holder++)
+            for (sweep.starts[bit] = holder;
+                 holder < end && holder->pair == sweep.starts[bit]->pair; holder++)
                 seat(&sweep, holder, bit);
         sweep_batch(&sweep);
     }

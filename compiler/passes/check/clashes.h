@@ -6,8 +6,8 @@
 
 /* A node that puts one side of a clash into any closure that holds it. */
 typedef struct {
-    uint32_t pair; /* numbered by the caller */
-    unsigned which;  /* 0 or 1 */
+    uint32_t pair;  /* numbered by the caller */
+    unsigned which; /* 0 or 1 */
     uint32_t node;
     const void *subject; /* the caller's */
 } Side;

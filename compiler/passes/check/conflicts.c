@@ -1,6 +1,6 @@
 /* A skill or atom whose closure holds two things that must never be loaded together. */
-#include "compiler/passes/check/clashes.h"
 #include "compiler/passes/check/checks.h"
+#include "compiler/passes/check/clashes.h"
 
 typedef struct {
     Checker *checker;
@@ -26,8 +26,8 @@ static void report_conflict(void *context, const Clash *clash) {
     const Edge *conflict = clash->sides[0]->subject;
     round->told[conflict - checker->library->edges.items] = true;
     Place place = clash_place(clash, conflict->place);
-    Diagnostic *diagnostic =
-        report(checker->worker, round->code, place, "%s", describe(checker->arena, clash, conflict));
+    Diagnostic *diagnostic = report(checker->worker, round->code, place, "%s",
+                                    describe(checker->arena, clash, conflict));
     add_clash_notes(checker->worker, diagnostic, clash);
     if (clash->routes[0].count || clash->routes[1].count)
         add_note(checker->worker, diagnostic, conflict->place, "the conflict is declared here");
@@ -67,7 +67,8 @@ void check_conflicts(Checker *checker) {
         any |= edge->verb == VERB_CONFLICTS && edge->origin == ORIGIN_DECLARED;
     if (!any)
         return;
-    Round round = {checker, CODE_REQUIRES_CONFLICT, NEW_ARRAY(checker->arena, bool, checker->library->edges.count)};
+    Round round = {checker, CODE_REQUIRES_CONFLICT,
+                   NEW_ARRAY(checker->arena, bool, checker->library->edges.count)};
     run_round(&round, CERTAINTY_OWN);
     round.code = CODE_POSSIBLE_CONFLICT;
     run_round(&round, CERTAINTY_STATED);

@@ -1,6 +1,6 @@
 /* Facts and rules that are declared to contradict each other, and that `requires` joins. */
-#include "compiler/passes/check/clashes.h"
 #include "compiler/passes/check/checks.h"
+#include "compiler/passes/check/clashes.h"
 
 static bool is_claim(const Atom *atom) {
     return atom && (atom->kind == KIND_FACT || atom->kind == KIND_RULE);
@@ -15,12 +15,11 @@ static void report_contradiction(void *context, const Clash *clash) {
     Checker *checker = context;
     const Edge *edge = clash->sides[0]->subject;
     bool is_certain = edge->from_atom->flags & edge->to_atom->flags & ATOM_KIND_DECLARED;
-    Diagnostic *diagnostic =
-        report(checker->worker, is_certain ? CODE_CONTRADICTORY_RULES : CODE_POSSIBLE_CONFLICT,
-               clash_place(clash, edge->place),
-               "'requires' joins %s and %s, which contradict each other",
-               end_name(checker->arena, edge->from, edge->from_atom),
-               end_name(checker->arena, edge->to, edge->to_atom));
+    Diagnostic *diagnostic = report(
+        checker->worker, is_certain ? CODE_CONTRADICTORY_RULES : CODE_POSSIBLE_CONFLICT,
+        clash_place(clash, edge->place), "'requires' joins %s and %s, which contradict each other",
+        end_name(checker->arena, edge->from, edge->from_atom),
+        end_name(checker->arena, edge->to, edge->to_atom));
     add_clash_notes(checker->worker, diagnostic, clash);
     if (clash->routes[0].count || clash->routes[1].count)
         add_note(checker->worker, diagnostic, edge->place, "the contradiction is declared here");

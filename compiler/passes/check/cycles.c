@@ -1,6 +1,6 @@
 /* Declared cycles of the verbs that order things: one finding for each knot, with a whole path. */
-#include "compiler/passes/check/graph.h"
 #include "compiler/passes/check/checks.h"
+#include "compiler/passes/check/graph.h"
 
 static void report_cycle(Checker *checker, Graph *graph, const Arc *arc) {
     Route route = {0};

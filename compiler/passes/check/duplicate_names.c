@@ -12,7 +12,8 @@ static void take_names(Checker *checker, Map *first, bool in_scope) {
             *earlier = skill->index;
             continue;
         }
-        const Skill *original = checker->notes[skill->index].original = checker->library->skills.items[*earlier];
+        const Skill *original = checker->notes[skill->index].original =
+            checker->library->skills.items[*earlier];
         Diagnostic *diagnostic =
             report(checker->worker, CODE_DUPLICATE_NAME, field_place(skill, "name"),
                    "the name '%.*s' is taken by %s", SLICE_ARGS(skill->name), original->path);

@@ -1,6 +1,6 @@
 /* The kinds that a verb may join. Only declared kinds are judged: an inferred one is a guess. */
-#include "compiler/passes/check/graph.h"
 #include "compiler/passes/check/checks.h"
+#include "compiler/passes/check/graph.h"
 
 #define CLAIMS (1U << KIND_FACT | 1U << KIND_RULE | 1U << KIND_PATTERN | 1U << KIND_ANTI_PATTERN)
 #define EVIDENCE (1U << KIND_CHECK | 1U << KIND_EXAMPLE | 1U << KIND_SOURCE | 1U << KIND_TOOL)
@@ -19,8 +19,8 @@ static void report_kind(Checker *checker, const Edge *edge, const Atom *atom, co
                                     "'%s' needs %s, but the kind of %s is %s",
                                     verb_name(edge->verb), wanted, name, kind_name(atom->kind));
     if (atom != edge->from_atom)
-        add_note(checker->worker, diagnostic, line_place_at(atom->file, atom->start), "%s begins here",
-                 name);
+        add_note(checker->worker, diagnostic, line_place_at(atom->file, atom->start),
+                 "%s begins here", name);
     add_help(checker->worker, diagnostic,
              "change that kind, or use a verb that joins any two, such as 'see-also'");
 }
@@ -31,8 +31,9 @@ static void check_edge(Checker *checker, const Edge *edge) {
         report_kind(checker, edge, to, "a check, example, source or tool as its target");
     else if (edge->verb == VERB_SPECIALIZES && is_declared(from) &&
              is_outside(to, 1U << from->kind))
-        report_kind(checker, edge, to,
-                    arena_format(checker->arena, "another %s as its target", kind_name(from->kind)));
+        report_kind(
+            checker, edge, to,
+            arena_format(checker->arena, "another %s as its target", kind_name(from->kind)));
     else if (edge->verb == VERB_CONTRADICTS && (is_outside(from, CLAIMS) || is_outside(to, CLAIMS)))
         report_kind(checker, edge, is_outside(to, CLAIMS) ? to : from,
                     "a fact, rule, pattern or anti-pattern at both ends");

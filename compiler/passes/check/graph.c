@@ -34,7 +34,8 @@ Graph graph_of(const Checker *checker, Verb verb, Certainty certainty, bool join
     Graph graph = {.arena = checker->arena, .joins_atoms = joins_atoms};
     FOR_EACH (Skill *, skill, checker->library->skills)
         PUSH(checker->arena, graph.nodes, (Node){*skill, .first_arc = NONE});
-    for (uint32_t i = checker->library->edges.count; i-- > 0;) { /* so that each node's arcs end up in order */
+    for (uint32_t i = checker->library->edges.count;
+         i-- > 0;) { /* so that each node's arcs end up in order */
         const Edge *edge = &checker->library->edges.items[i];
         if (edge->verb != verb || !is_taken(edge, certainty))
             continue;

@@ -17,7 +17,8 @@ void check_lfs_pointers(Inspection *in) {
             report(in->worker, CODE_LFS_POINTER, line_place_at(*file, 0),
                    "this is a Git LFS pointer, not the file that it stands for");
         add_help(in->worker, diagnostic, "run `git lfs pull`%s",
-                 in->library->tree.commit ? " and build the working tree, or keep the file in git itself"
-                                    : "");
+                 in->library->tree.commit
+                     ? " and build the working tree, or keep the file in git itself"
+                     : "");
     }
 }

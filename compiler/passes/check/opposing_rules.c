@@ -1,6 +1,6 @@
 /* "Always X" and "never X" in one closure. X must agree word for word, to the sentence's end. */
-#include "compiler/passes/check/clashes.h"
 #include "compiler/passes/check/checks.h"
+#include "compiler/passes/check/clashes.h"
 
 #define MAX_SENTENCE 200
 #define MAX_OPENING 24
@@ -98,7 +98,7 @@ static void collect_sentence(Inspection *in, const Atom *atom, Slice sentence) {
     if (take_alnum(&words).size > MAX_LONE_WORD || take_alnum(&words).size)
         PUSH(&in->worker->arena, in->notes->rules,
              (Rule){normalise(&in->worker->arena, rest), openings[opening].forbids, atom,
-                           place_of(atom->file, sentence)});
+                    place_of(atom->file, sentence)});
 }
 
 /* A line, with those after it that only wrap it. */
@@ -175,7 +175,7 @@ static void report_opposition(void *context, const Clash *clash) {
         declares_contradiction(always->atom) || declares_contradiction(never->atom))
         return;
     const Rule *own = clash->routes[1].count ? always : never,
-                      *other = own == never ? always : never;
+               *other = own == never ? always : never;
     bool is_third_holder = clash->routes[0].count && clash->routes[1].count;
     Diagnostic *diagnostic =
         report(checker->worker, CODE_OPPOSING_RULES,

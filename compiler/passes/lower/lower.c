@@ -36,4 +36,3 @@ void lower_file(Worker *worker, File *file) {
     mark_steps(worker, file);
     infer_kinds(worker, file);
 }
-

@@ -49,9 +49,9 @@ typedef struct {
 
 typedef struct {
     const CueWords *words;
-    const Phrasing *sentences; /* the first that fits wins */
+    const Phrasing *sentences;  /* the first that fits wins */
     const Phrasing *references; /* likewise, with @ for a file, step or section of the same skill */
-    const Phrasing *labels;    /* for a heading or lead-in, with @ for what it introduces */
+    const Phrasing *labels;     /* for a heading or lead-in, with @ for what it introduces */
     size_t word_count, sentence_count, reference_count, label_count;
 } Cues;
 

@@ -35,6 +35,21 @@ static Meaning meaning_of_step(Atom *from, const Reference *reference, Reading r
     return (Meaning){VERB_SEE_ALSO, mere_mentions[reference->manner]};
 }
 
+/* "Sign it as in signing.md", "always use the template in ...": the text does not say how itself.
+ */
+static bool leaves_it_to(const File *file, Slice written) {
+    uint32_t at = place_of(file, written).start;
+    Slice before = slice_range(file->text, 0, at);
+    while (before.size && is_one_of(before.data[before.size - 1], " `*["))
+        before.size--;
+    bool is_left = false;
+    for (Slice all = SLICE(
+             " as in, using, according to, as described in, following, template in, template from");
+         all.size;)
+        is_left |= slice_ends_with(before, slice_take(&all, ','));
+    return is_left;
+}
+
 static Meaning meaning_of(Atom *from, const Reference *reference, Reading reading) {
     const Atom *to = reference->to;
     bool is_told = !reading.is_conditional && (reading.sense == SENSE_INVOKED ||
@@ -53,6 +68,9 @@ static Meaning meaning_of(Atom *from, const Reference *reference, Reading readin
         return (Meaning){VERB_REQUIRES, "it says that this must come first"};
     if (is_told && to->kind == KIND_TOOL)
         return (Meaning){VERB_REQUIRES, "it says to run the script"};
+    if (!reading.is_conditional && to->file != from->file &&
+        leaves_it_to(from->file, reference->written))
+        return (Meaning){VERB_REQUIRES, "it leaves the way to do it to that file"};
     if (is_told && enclosing_step(from))
         return (Meaning){VERB_REQUIRES, "the step says to use that"};
     return (Meaning){VERB_SEE_ALSO, mere_mentions[reference->manner]};

@@ -2,9 +2,9 @@
  * How to think about it: this is no parser. It asks one question, "what do the words around this
  * name say of it?", and answers with the first phrasing in cues.c that fits.
  *
- * A sentence is first boiled down to a row of tokens. Each token is only a set of classes, a bit for
- * each list of cue words that it is in. Fillers vanish, and a list of names becomes one token. So
- * "You must first read the `a` and `b` skills" is: must, first, load, @.
+ * A sentence is first boiled down to a row of tokens. Each token is only a set of classes, a bit
+ * for each list of cue words that it is in. Fillers vanish, and a list of names becomes one token.
+ * So "You must first read the `a` and `b` skills" is: must, first, load, @.
  *
  * A phrasing is a small regular expression over such tokens, pinned at the name. Its two halves are
  * matched outwards from there, each over at most 63 tokens, so that every way to match fits in the

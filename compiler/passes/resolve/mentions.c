@@ -188,8 +188,8 @@ static Form form_in_place(const Finder *f, const Mention *m) {
     return m->form;
 }
 
-/* `filename:pdf` is hardly the skill `pdf`, unless that is in a plugin called so, or the words around
- * it speak of a skill nearby. */
+/* `filename:pdf` is hardly the skill `pdf`, unless that is in a plugin called so, or the words
+ * around it speak of a skill nearby. */
 static bool is_other_plugins(const Finder *f, const Mention *m) {
     Slice rest = m->name, plugin = slice_take(&rest, ':');
     return rest.size && plugin.size && m->is_one_word &&

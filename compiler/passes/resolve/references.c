@@ -5,6 +5,9 @@
 #define MAX_TITLE_WORDS 8
 #define MAX_WORD_SIZE 200
 #define MAX_LEANING_SIZE 1000 /* a longer passage more likely points within itself */
+#define NEARBY_SIZE 60
+#define MIN_NAMED_TITLE_SIZE 5
+#define MAX_NAMED_SECTIONS 256
 #define MAX_BARE_HEADINGS 3
 #define MAX_BLOCKS 64 /* of one atom, that are searched */
 #define CODE_NOUNS "command commands code script snippet snippets template query block"
@@ -74,6 +77,51 @@ static bool add(Finder *f, Slice written, Atom *to, Manner manner) {
     return to;
 }
 
+/* ---- By file ---- */
+
+/* The reference and what stands close to it, within its sentence or table cell. */
+static Slice surroundings(const Finder *f, Slice written) {
+    const char *start = written.data, *end = written.data + written.size;
+    while (start > f->text.data && written.data - start < NEARBY_SIZE &&
+           !is_one_of(start[-1], "\n|;") && !(start[-1] == '.' && *start == ' '))
+        start--;
+    for (const char *last = end + MIN(text_after(f, written).size, NEARBY_SIZE);
+         end < last && !is_one_of(*end, "\n|;") && !(*end == ' ' && end[-1] == '.');)
+        end++;
+    return (Slice){start, (size_t)(end - start)};
+}
+
+/* The section of another file with the longest title that these words hold, or NULL. */
+static Atom *section_named(const File *file, Slice words) {
+    Atom *found = NULL;
+    size_t longest = MIN_NAMED_TITLE_SIZE - 1;
+    for (uint32_t i = 0; i < MIN(file->atoms.count, MAX_NAMED_SECTIONS); i++) {
+        Atom *atom = &file->atoms.items[i];
+        Slice title = slice_range(atom->heading, 0, slice_find(atom->heading, SLICE(" (")));
+        if (atom->part == 1 && atom->level > 1 && title.size > longest &&
+            slice_contains(words, title)) {
+            found = atom;
+            longest = title.size;
+        }
+    }
+    return found;
+}
+
+/* "errors.md § Timeouts" means that section. If it is not found, the whole file would be wrong. */
+static void add_file(Finder *f, Slice written, Slice path, Manner manner) {
+    Atom *to = atom_at_path(f->targets, path);
+    if (to && to->file != f->file && !slice_contains(path, SLICE("#"))) {
+        Slice words = surroundings(f, written);
+        bool names_part =
+            slice_contains(words, SLICE("§")) || slice_contains(words, SLICE(" section"));
+        Atom *section = section_named(to->file, words);
+        if (names_part || (section && slice_contains(section->heading, SLICE(" ")) &&
+                           !slice_contains(to->heading, section->heading)))
+            to = section;
+    }
+    add(f, written, to, manner);
+}
+
 /* ---- By number ---- */
 
 /* In "Step 2 of the guide", or beside a numbered list of its own, the number counts something else.
@@ -91,7 +139,8 @@ static void scan_step(Finder *f, Slice word) {
     Slice rest = step.number.size ? text_after(f, step.written) : SLICE("");
     bool is_label = !word_before(f, word).size && slice_starts_with(rest, SLICE(":"));
     const Atom *from = atom_holding(f, word);
-    if (step.number.size && !is_label && !counts_other_steps(f, from, step))
+    bool is_pair = slice_starts_with(rest, SLICE("/")); /* "Phase I/II" */
+    if (step.number.size && !is_label && !is_pair && !counts_other_steps(f, from, step))
         add(f, step.written, atom_of_step(f->targets, from, step), BY_NUMBER);
 }
 
@@ -175,7 +224,9 @@ static Atom *atom_beside(const Finder *f, Slice word, Slice noun, bool is_below)
         bool is_own = has_block(from, type, is_below ? at : 0, is_below ? UINT32_MAX : at);
         return !is_own && has_block(to, type, 0, UINT32_MAX) ? to : NULL;
     }
-    bool is_in_section = (is_below ? to : from)->part > 1;
+    /* What lies below may be anywhere further on, unless a colon leads straight to it. */
+    bool is_in_section = is_below ? to->part > 1 && slice_ends_with(slice_trim(f->text), SLICE(":"))
+                                  : from->part > 1;
     bool is_bare = !is_below && slice_is_any(noun, "as") && to->level == from->level;
     return (is_in_section || is_bare) && is_outermost(f, from, is_below) ? to : NULL;
 }
@@ -236,7 +287,7 @@ static bool is_path(Slice word) {
 static void scan_word(Finder *f, Slice word, bool has_dot) {
     if (has_dot) {
         if (is_path(word))
-            add(f, word, atom_at_path(f->targets, word), BY_PATH);
+            add_file(f, word, word, BY_PATH);
     } else if (word.size > sizeof "previous" || !is_one_of(ascii_lower(*word.data), "abps")) {
         return;
     } else if (slice_is_any(word, "step phase stage")) {
@@ -271,7 +322,7 @@ static void scan_code(Finder *f, Slice code) {
     while (is_command && rest.size && !is_path(path))
         path = slice_take(&rest, ' ');
     if (is_path(path))
-        add(f, code, atom_at_path(f->targets, path), is_command ? BY_COMMAND : BY_PATH);
+        add_file(f, code, path, is_command ? BY_COMMAND : BY_PATH);
 }
 
 References find_references(Targets *targets, Slice passage, bool is_table_row) {
@@ -290,7 +341,7 @@ References find_references(Targets *targets, Slice passage, bool is_table_row) {
         if (mark->type == MARK_CODE_SPAN)
             scan_code(&f, written);
         else if (mark->type == MARK_LINK)
-            add(&f, written, atom_at_path(targets, mark->value), BY_LINK);
+            add_file(&f, written, mark->value, BY_LINK);
         rest.start = mark->end;
     }
     scan_prose(&f, place_text(rest));

@@ -7,7 +7,8 @@
 #include "compiler/model/run.h"
 #include "compiler/passes/resolve/grammar.h"
 
-/* Adds the edges between atoms that a file's prose gives. Needs the rest of its skill, and no more. */
+/* Adds the edges between atoms that a file's prose gives. Needs the rest of its skill, and no more.
+ */
 void resolve_references(const Grammar *grammar, Worker *worker, File *file);
 
 /* Drops the mounted skills that are overridden, excluded, or neither in `only` nor required. */

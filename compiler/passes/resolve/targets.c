@@ -54,7 +54,9 @@ static Atom *atom_at_anchor(Targets *t, const File *file, Slice anchor) {
 /* A whole file is met at its title, or else where its text begins. */
 static Atom *top_of(const File *file) {
     Atom *top = file->atoms.items;
-    return top + (file->atoms.count > 1 && !top->level && !top->blocks.count);
+    bool is_title_next =
+        file->atoms.count > 1 && !top->level && (!top->blocks.count || top[1].level == 1);
+    return top + is_title_next;
 }
 
 Atom *atom_at_path(Targets *t, Slice written) {
