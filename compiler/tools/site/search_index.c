@@ -162,7 +162,7 @@ Slice search_script(Arena *arena, Reader *reader, const Plan *plan) {
     FOR_EACH (const SpelledTerm, term, v.terms)
         add_line(&lines, term, least);
     buffer_append(&script, ranking_script, sizeof ranking_script);
-    buffer_add(&script, SLICE("\nwindow.search = new Search("));
+    buffer_add(&script, SLICE("\nglobalThis.search = new Search("));
     json_add_new(&script, skill_list(plan));
     buffer_add(&script, SLICE(", "));
     json_add_string(&script, buffer_string(&lines));

@@ -17,7 +17,7 @@ function readSkill(row, number) {
 function loadSearch(list) {
   const script = document.head.appendChild(document.createElement("script"));
   return new Promise((resolve) => {
-    script.onload = () => resolve(Reflect.get(window, "search"));
+    script.onload = () => resolve(Reflect.get(globalThis, "search"));
     script.onerror = () => resolve(null);
     script.src = list.dataset.search;
   });
