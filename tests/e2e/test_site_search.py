@@ -6,7 +6,7 @@ from harness import POSTGRES, build, query, run, skill, skillc, write_tree
 
 RANK = """
 const [script, ...tasks] = process.argv.slice(1);
-const search = eval(require("fs").readFileSync(script, "utf8") + "search");
+require(script); // it sets the global `search`
 console.log(JSON.stringify(tasks.map((task) => {
   const scores = search.rank(task);
   const found = [...scores.keys()].filter((i) => scores[i]).sort((a, b) => scores[b] - scores[a]);
