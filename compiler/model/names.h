@@ -33,4 +33,12 @@ Slice suggest_skill(const Library *library, Slice name);
 /* Gives the finding about an unknown name its help: a near name, if there is one. */
 void help_find_skill(const Library *library, Worker *worker, Diagnostic *diagnostic, Slice name);
 
+/* Names are written in small letters, so a capital speaks against one. */
+static inline bool has_capital(Slice word) {
+    for (size_t i = 0; i < word.size; i++)
+        if (ascii_is_upper(word.data[i]))
+            return true;
+    return false;
+}
+
 #endif

@@ -164,3 +164,7 @@ void array_sort(void *items, size_t count, size_t size,
     if (count > 1)
         qsort(items, count, size, compare);
 }
+
+int compare_strings(const void *a, const void *b) {
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}

@@ -72,6 +72,8 @@ void *array_grow(Arena *arena, void *items, uint32_t *capacity, size_t item_size
 
 void array_sort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *));
 
+int compare_strings(const void *a, const void *b); /* for an array of `const char *` */
+
 #define LAST(array) ((array).items[(array).count - 1])
 
 /* `item` points at each element in turn; the array must not grow meanwhile. */

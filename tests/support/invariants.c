@@ -12,7 +12,8 @@ File *lower_text(Worker *worker, Slice bytes) {
         (File){skill, "sample/SKILL.md", "SKILL.md", .flags = FILE_MARKDOWN, .is_readable = true};
     file->bytes = (Slice){arena_string(&worker->arena, bytes), bytes.size};
     PUSH(&worker->arena, skill->files, file);
-    parse_file(worker, file);
+    parse_head(worker, file);
+    parse_body(worker, file);
     lower_file(worker, file);
     mark_counterexamples(file);
     project_atoms(file);

@@ -156,16 +156,12 @@ static const char *entry_line(Arena *arena, const Diagnostic *diagnostic) {
     return buffer_string(&line);
 }
 
-static int compare_lines(const void *a, const void *b) {
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 /* Sorted as text, so that moving lines in a skill does not reorder the file. */
 Slice baseline_text(Run *run, Diagnostics *diagnostics) {
     ARRAY(const char *) lines = {0};
     FOR_EACH (Diagnostic *, diagnostic, diagnostics->list)
         PUSH(run->arena, lines, entry_line(run->arena, *diagnostic));
-    SORT(lines, compare_lines);
+    SORT(lines, compare_strings);
     Buffer out = arena_buffer(run->arena);
     buffer_format(&out, "{\"version\":%d,\"findings\":[", BASELINE_VERSION);
     for (uint32_t i = 0; i < lines.count; i++)

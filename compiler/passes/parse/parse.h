@@ -8,11 +8,6 @@
 void parse_head(Worker *worker, File *file); /* its text and frontmatter */
 void parse_body(Worker *worker, File *file); /* only its `markdown`, which the cache can hold */
 
-static inline void parse_file(Worker *worker, File *file) {
-    parse_head(worker, file);
-    parse_body(worker, file);
-}
-
 /* Two of its steps. */
 void check_encoding(Worker *worker, const File *file);
 

@@ -65,13 +65,6 @@ static bool is_name_like(Slice word) {
     return true;
 }
 
-static bool has_capital(Slice word) {
-    for (size_t i = 0; i < word.size; i++)
-        if (ascii_is_upper(word.data[i]))
-            return true;
-    return false;
-}
-
 /* How strongly a word says that it stands in prose: 0 for a name, or a slip for one. */
 static unsigned prose_evidence(const Declaring *d, Slice word) {
     if (resolve_name(d->library, d->skill, word).skill)

@@ -165,13 +165,6 @@ static bool is_shaped_as_name(Slice name) {
     return name.size > 1 && ascii_is_alnum(name.data[0]);
 }
 
-static bool has_capital(Slice word) {
-    for (size_t i = 0; i < word.size; i++)
-        if (ascii_is_upper(word.data[i]))
-            return true;
-    return false;
-}
-
 /* As in "a read-only skill", where "the read-only skill" would be a name. */
 static bool is_adjective(const Finder *f, const Mention *m) {
     Slice before = text_before(f, m->written);

@@ -22,10 +22,6 @@ static bool is_subfolder(DIR *directory, const struct dirent *item) {
            S_ISDIR(item_format(directory, item));
 }
 
-static int compare_paths(const void *a, const void *b) {
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 /* True if the folder is a skill; otherwise queues the folders in it, unless it is some tool's. */
 static bool search_folder(const Lister *lister, Arena *arena, const char *path, Paths *queue) {
     DIR *directory = opendir(path_join(arena, slice_of(lister->tree->root_path), slice_of(path)));
@@ -43,7 +39,7 @@ static bool search_folder(const Lister *lister, Arena *arena, const char *path, 
     closedir(directory);
     if (is_skill || is_leftover)
         queue->count = queued;
-    array_sort(queue->items + queued, queue->count - queued, sizeof *queue->items, compare_paths);
+    array_sort(queue->items + queued, queue->count - queued, sizeof *queue->items, compare_strings);
     return is_skill;
 }
 
