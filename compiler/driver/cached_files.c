@@ -1,7 +1,7 @@
 /* Arrays are kept as they lie in memory, so each pointer in them is put right after loading. */
 #include "compiler/driver/cached_files.h"
 
-_Static_assert(sizeof(Heading) == 32 && sizeof(Mark) == 40 && sizeof(Atom) == 128 &&
+_Static_assert(sizeof(Heading) == 32 && sizeof(Mark) == 40 && sizeof(Atom) == 136 &&
                    sizeof(Declaration) == 24 && sizeof(AtomEdge) == 40,
                "a new field that points at something needs a line in cache_file");
 

@@ -131,5 +131,7 @@ void compilation_free(Compilation *c) {
     pool_stop(c->run->pool);
     if (source)
         source->close(source);
+    FOR_EACH (Arena, memory, c->library->memories)
+        arena_free(memory);
     pool_free(c->run->pool);
 }

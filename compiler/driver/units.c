@@ -34,7 +34,7 @@ static void compile_or_load_bodies(const Run *run, Worker *worker, Skill *skill)
     CacheEntry entry =
         cache_entry(run->cache, run->options.overrides.only_reports ? "unit to check" : "unit");
     cache_depend_on_files(&entry, skill);
-    if (!cache_find(&entry, &worker->arena, &worker->scratch))
+    if (!cache_find(&entry, file_arena(worker, skill_entry_file(skill)), &worker->scratch))
         FOR_EACH (File *, file, skill->files)
             compile_body(&run->options, worker, *file);
     if (!run->cache || worker->diagnostics != before)
@@ -91,6 +91,11 @@ static void read_and_compile(Worker *worker, void *context, size_t index) {
 
 void compile_units(Run *run, Library *library) {
     const Grammar *grammar = run->options.overrides.only_reports ? NULL : grammar_new(run->arena);
+    library->memories.items = NEW_ARRAY(run->arena, Arena, library->skills.count);
+    FOR_EACH (Skill *, skill, library->skills) {
+        (*skill)->memory = &library->memories.items[library->memories.count++];
+        (*skill)->memory->is_one_of_many = true;
+    }
     pool_run(run->pool, library->skills.count, read_and_compile,
              &(Compiling){run, library, grammar});
     library_number(run->arena, library);

@@ -28,6 +28,7 @@ typedef struct {
     ARRAY(Skill *) skills; /* by path */
     ARRAY(File *) files;   /* by skill */
     uint64_t atom_count;
+    ARRAY(Arena) memories; /* of all skills that were compiled, also those since left out */
     ARRAY(Override) overrides;
     struct Names *names;
     ARRAY(Edge) edges;

@@ -5,7 +5,7 @@
 #include "formats/artifact/ids.h"
 
 /* Counting a fixed stretch is vector work, and far quicker than finding each line. */
-#define STRETCH 128
+#define STRETCH 240
 
 static uint8_t count_newlines(const char *bytes, size_t size) {
     uint8_t count = 0;
@@ -82,6 +82,18 @@ static int compare_local_paths(const void *a, const void *b) {
 
 void skill_sort_files(Skill *skill) {
     array_sort(skill->files.items + 1, skill->files.count - 1, sizeof(File *), compare_local_paths);
+}
+
+void skill_release(Skill *skill) {
+    FOR_EACH (File *, each, skill->files) {
+        File *file = *each;
+        file->bytes = file->text = SLICE("");
+        file->lines_before = NULL;
+        file->markdown = (Markdown){0};
+        file->atoms.items = NULL;
+        file->declarations.count = file->atom_edges.count = 0;
+    }
+    arena_free(skill->memory);
 }
 
 void atom_add_fragment(Buffer *out, const Atom *atom) {

@@ -2,6 +2,8 @@
 #ifndef COMPILER_MODEL_UNIT_H
 #define COMPILER_MODEL_UNIT_H
 
+#include "compiler/support/cache.h"
+#include "compiler/support/pool.h"
 #include "compiler/syntax/anchors.h"
 #include "compiler/syntax/encoding.h"
 #include "compiler/syntax/markdown.h"
@@ -38,6 +40,7 @@ typedef struct {
     bool is_counterexample;               /* as in AtomRecord */
     uint32_t core_size;                   /* as in AtomRecord */
     uint32_t summary_start, summary_size; /* as in AtomRecord */
+    uint32_t tokens, hash;                /* as in AtomRecord */
 } Atom;
 
 /* An edge that an annotation asks for, not yet resolved. */
@@ -98,10 +101,24 @@ struct Skill {
     Skill *successor; /* by metadata.replaced-by; select_skills follows it to the end */
     unsigned flags;   /* SKILL_* */
 
+    Arena *memory; /* holds its files' bytes, text, Markdown and atoms; or NULL, if a worker does */
+    CacheKey key;  /* if there is a cache: of its name and files, and not of where it lies */
+
     bool in_scope;  /* under the folder that the command was given */
     bool is_faulty; /* has an error; set by settle_diagnostics */
     uint32_t index; /* in Library.skills */
 };
+
+/* For the one thread that works on the skill: where what is read from its files is kept. */
+static inline Arena *file_arena(Worker *worker, const File *file) {
+    if (!file->skill || !file->skill->memory)
+        return &worker->arena;
+    file->skill->memory->escape = worker->arena.escape;
+    return file->skill->memory;
+}
+
+/* Frees that memory. The files keep their paths, flags and the count of their atoms. */
+void skill_release(Skill *skill);
 
 static inline File *skill_entry_file(const Skill *skill) {
     return skill->files.items[0];

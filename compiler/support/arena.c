@@ -8,11 +8,12 @@
 #endif
 
 #if defined(__SANITIZE_ADDRESS__) || __has_feature(address_sanitizer)
-#define OWN_CHUNK_SIZE 0 /* so that the sanitizer sees the bounds of every allocation */
+#define SHARES_CHUNKS false /* so that the sanitizer sees the bounds of every allocation */
 #else
-#define OWN_CHUNK_SIZE (128U << 10)
+#define SHARES_CHUNKS true
 #endif
 #define CHUNK_SIZE (1U << 20)
+#define SMALL_CHUNK_SIZE 1024U
 #define ALIGNMENT 16U
 
 typedef struct ArenaChunk {
@@ -43,17 +44,21 @@ static char *add_chunk(Arena *arena, Chunk **list, size_t size, bool zeroed) {
     return chunk->bytes;
 }
 
-static bool is_large(size_t size) {
-    return size + 1 > OWN_CHUNK_SIZE || size == SIZE_MAX;
+static size_t chunk_size(const Arena *arena) {
+    return arena->is_one_of_many ? SMALL_CHUNK_SIZE : CHUNK_SIZE;
+}
+
+static bool is_large(const Arena *arena, size_t size) {
+    return !SHARES_CHUNKS || size >= chunk_size(arena) / 8;
 }
 
 void *arena_allocate_raw(Arena *arena, size_t size) {
-    if (is_large(size))
+    if (is_large(arena, size))
         return add_chunk(arena, &arena->large, size, false);
     size = aligned(size);
     if (!arena->next || size > (size_t)(arena->end - arena->next)) {
-        arena->next = add_chunk(arena, &arena->chunks, CHUNK_SIZE, false);
-        arena->end = arena->next + CHUNK_SIZE;
+        arena->next = add_chunk(arena, &arena->chunks, chunk_size(arena), false);
+        arena->end = arena->next + chunk_size(arena);
     }
     arena->next += size;
     return arena->next - size;
@@ -62,7 +67,7 @@ void *arena_allocate_raw(Arena *arena, size_t size) {
 void *arena_allocate(Arena *arena, size_t count, size_t size) {
     if (size && count > SIZE_MAX / size)
         arena_exhausted(arena);
-    if (is_large(count * size))
+    if (is_large(arena, count * size))
         return add_chunk(arena, &arena->large, count * size, true);
     return memset(arena_allocate_raw(arena, count * size), 0, count * size);
 }
@@ -80,11 +85,12 @@ static void *resize_large(Arena *arena, char *data, size_t size) {
 void *arena_resize(Arena *arena, void *data, size_t old_size, size_t new_size) {
     if (!data)
         return arena_allocate_raw(arena, new_size);
-    if (is_large(old_size))
+    if (is_large(arena, old_size))
         return resize_large(arena, data, new_size);
     char *bytes = data;
     bool is_latest = bytes + aligned(old_size) == arena->next;
-    if (is_latest && !is_large(new_size) && aligned(new_size) <= (size_t)(arena->end - bytes)) {
+    if (is_latest && !is_large(arena, new_size) &&
+        aligned(new_size) <= (size_t)(arena->end - bytes)) {
         arena->next = bytes + aligned(new_size);
         return data;
     }

@@ -17,6 +17,7 @@ typedef struct {
     struct ArenaChunk *large;  /* one allocation each */
     char *next, *end;          /* what is left of the current chunk */
     jmp_buf *escape;           /* abort() if NULL */
+    bool is_one_of_many;       /* so its chunks are small, and leave little unused */
 } Arena;
 
 void *arena_allocate(Arena *arena, size_t count, size_t size); /* zeroed */

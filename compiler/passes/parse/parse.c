@@ -13,7 +13,7 @@ void parse_head(Worker *worker, File *file) {
         parse_codex_settings(&worker->scratch, file);
     if (!file->is_readable || !file_is_markdown(file))
         return;
-    file_decode(&worker->arena, file);
+    file_decode(file_arena(worker, file), file);
     check_encoding(worker, file);
     parse_frontmatter(worker, file);
 }
@@ -21,8 +21,8 @@ void parse_head(Worker *worker, File *file) {
 void parse_body(Worker *worker, File *file) {
     MarkdownRefusal refusal;
     if (file->is_readable && file_is_markdown(file) &&
-        !markdown_parse(&worker->arena, &worker->scratch, file->text, file->body, &file->markdown,
-                        &refusal))
+        !markdown_parse(file_arena(worker, file), &worker->scratch, file->text, file->body,
+                        &file->markdown, &refusal))
         report(worker, CODE_OVER_LIMIT, (Place){file, refusal.at, refusal.at}, "%s",
                refusal.message);
 }

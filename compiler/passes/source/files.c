@@ -6,7 +6,7 @@
 void read_skill_file(const Tree *tree, const Limits *limits, Worker *worker, File *file) {
     bool is_markdown = file_is_markdown(file);
     uint32_t limit = is_markdown ? limits->markdown_size : limits->file_size;
-    Content content = source_read(tree, &worker->arena, file->entry, limit);
+    Content content = source_read(tree, file_arena(worker, file), file->entry, limit);
     file->is_readable = content.outcome == READ_OK;
     file->bytes = file->text = file->is_readable ? content.bytes : SLICE("");
     file->text_gives_bytes = true;
