@@ -377,10 +377,12 @@ static void leave_heading(MarkdownState *s, const MD_BLOCK_H_DETAIL *heading) {
     place_by_shape(s, line_is_atx_heading);
     if (!line_is_atx_heading(line_at(s, s->leaf_start)))
         use_line(s); /* the underline */
-    Slice title = {arena_string(s->arena, buffer_slice(&s->title)), s->title.size};
+    Slice title = slice_range(s->text, s->text_end - MIN(s->text_end, s->title.size), s->text_end);
+    if (!slice_equal(title, buffer_slice(&s->title)))
+        title = (Slice){arena_string(s->arena, buffer_slice(&s->title)), s->title.size};
     Block *block = s->depth ? NULL : add_block(s, BLOCK_HEADING, s->leaf_start);
     if (block)
-        block->heading = s->markdown.headings.count;
+        block->heading = s->markdown.headings.count & MAX_HEADING_INDEX;
     PUSH(s->scratch, s->markdown.headings,
          (Heading){s->leaf_start, s->cursor, heading->level, title});
 }

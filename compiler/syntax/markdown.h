@@ -19,17 +19,19 @@ typedef enum {
 /* A top-level block. It begins at the start of a line and ends where the next one begins. */
 typedef struct {
     uint32_t start, end;
-    BlockType type;
-    bool continues_list; /* an item other than its list's first */
-    bool has_code;       /* is or holds a code block */
-    uint32_t heading;    /* of a BLOCK_HEADING: its index in `headings` */
+    BlockType type : 4;
+    bool continues_list : 1; /* an item other than its list's first */
+    bool has_code : 1;       /* is or holds a code block */
+    uint32_t heading : 26;   /* of a BLOCK_HEADING: its index in `headings` */
 } Block;
+
+#define MAX_HEADING_INDEX ((1U << 26) - 1)
 
 /* A heading at any depth, also inside a list or quote. */
 typedef struct {
     uint32_t start, end; /* whole lines */
     unsigned level;
-    Slice title; /* plain text */
+    Slice title; /* plain text; a part of the source where it stands there as it is */
 } Heading;
 
 typedef enum {

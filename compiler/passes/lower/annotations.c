@@ -82,7 +82,7 @@ static void take_id(const Annotation *a, Slice id) {
 static void take_targets(const Annotation *a, Verb verb, Slice targets) {
     uint32_t atom = (uint32_t)(a->atom - a->file->atoms.items);
     for (Slice target; (target = take_listed(&targets)).size;)
-        PUSH(&a->worker->arena, a->file->declarations,
+        PUSH(file_arena(a->worker, a->file), a->file->declarations,
              (Declaration){atom, verb, place_of(a->file, target)});
 }
 

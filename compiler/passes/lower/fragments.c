@@ -116,7 +116,7 @@ void name_atoms(Worker *worker, File *file) {
         if (section->atom && section->is_derivable && slice_equal(section->fragment, section->slug))
             fragment = SLICE("");
         else if (section->atom)
-            fragment = slice_of(arena_string(&worker->arena, section->fragment));
+            fragment = slice_of(arena_string(file_arena(worker, file), section->fragment));
         if (!(file->atoms.items[i].flags & ATOM_EXPLICIT_ID))
             file->atoms.items[i].fragment = fragment;
     }

@@ -21,7 +21,7 @@ static void lower_other_file(Worker *worker, File *file) {
     Atom atom = {.file = file, .end = (uint32_t)file->text.size, .parent = NONE, .part = 1};
     atom.kind = reason ? KIND_TOOL : KIND_ASSET;
     atom.reason = reason ? reason : "it is neither Markdown nor a script";
-    file->atoms.items = arena_copy(&worker->arena, &atom, sizeof atom);
+    file->atoms.items = arena_copy(file_arena(worker, file), &atom, sizeof atom);
     file->atoms.count = file->atoms.capacity = 1;
 }
 

@@ -171,7 +171,7 @@ static Relatives *find_relatives(Arena *scratch, const File *file) {
 }
 
 void link_outline(Worker *worker, File *file) {
-    Outline o = {&worker->arena, file, find_relatives(&worker->scratch, file)};
+    Outline o = {file_arena(worker, file), file, find_relatives(&worker->scratch, file)};
     FOR_EACH (Atom, atom, file->atoms) {
         if (atom->part > 1) {
             link_part(&o, atom);

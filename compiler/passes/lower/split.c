@@ -182,5 +182,5 @@ void split_into_atoms(Worker *worker, File *file) {
         }
         at = take_atom(&s, at);
     }
-    KEEP(&worker->arena, file->atoms);
+    KEEP(file_arena(worker, file), file->atoms);
 }

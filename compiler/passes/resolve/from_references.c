@@ -90,7 +90,7 @@ static void add_edge(Reader *r, AtomEdge edge) {
         return;
     }
     *last = r->file->atom_edges.count;
-    PUSH(&r->worker->arena, r->file->atom_edges, edge);
+    PUSH(file_arena(r->worker, r->file), r->file->atom_edges, edge);
 }
 
 /* A table of contents, or a link back to it, says no more than the outline does. */
