@@ -70,7 +70,7 @@ void analyse(Compilation *c) {
 /* Compression keeps the threads busy through the steps of indexing that need only one. */
 static void index_and_compress(Run *run, Library *library, Artifact *artifact) {
     start_compression(run, artifact);
-    build_index(run, library, artifact);
+    build_index(run, library, artifact, NULL, NULL);
     finish_compression(run, artifact);
 }
 

@@ -350,6 +350,8 @@ static void read_or_load_skill(Worker *worker, void *context, size_t index) {
     CACHE_ARRAY(&entry, document->cues);
     CACHE_ARRAY(&entry, document->spellings);
     cache_finish(&entry);
+    if (indexer->after_reading)
+        indexer->after_reading(worker, indexer->context, index);
 }
 
 void read_documents(Indexer *indexer) {

@@ -43,10 +43,10 @@ static void make_analyzers(Indexer *indexer) {
 
 static void run_steps(Indexer *indexer) {
     make_analyzers(indexer);
+    embed_skills(indexer);
     read_documents(indexer);
     build_lexicon(indexer);
     build_matrix(indexer);
-    embed_skills(indexer);
     learn_vectors(indexer);
     link_neighbours(indexer);
     spread_rank(indexer);
@@ -68,9 +68,11 @@ static bool run_guarded(Indexer *indexer) {
     return true;
 }
 
-void build_index(Run *run, Library *library, Artifact *artifact) {
+void build_index(Run *run, Library *library, Artifact *artifact, Job *after_reading,
+                 void *context) {
     unsigned workers = pool_size(run->pool);
-    Indexer indexer = {run, library, artifact, .skill_count = library->skills.count};
+    Indexer indexer = {run,           library, artifact,
+                       after_reading, context, .skill_count = library->skills.count};
     indexer.analyzers = NEW_ARRAY(run->arena, Analyzer *, workers);
     indexer.arenas = NEW_ARRAY(run->arena, Arena, workers + 1);
     indexer.arena = &indexer.arenas[workers];

@@ -9,8 +9,9 @@
 /*
  * Runs once skills are selected and numbered, and their declared and stated edges are known. Fills
  * the artifact's sections for each of INDEX_SECTIONS, and may add inferred edges to the edges, in
- * any order.
+ * any order. `after_reading`, if not NULL, is called with each skill's index as soon as its text
+ * and atoms are no longer needed.
  */
-void build_index(Run *run, Library *library, Artifact *artifact);
+void build_index(Run *run, Library *library, Artifact *artifact, Job *after_reading, void *context);
 
 #endif

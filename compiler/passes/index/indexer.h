@@ -49,6 +49,8 @@ typedef struct {
     Run *run;
     Library *library;
     Artifact *artifact;
+    Job *after_reading;
+    void *context;
     Arena *arenas; /* one for each worker and then `arena`; freed when the index is built */
     Arena *arena;  /* for use outside jobs */
     Analyzer **analyzers;
@@ -89,10 +91,10 @@ static inline bool cutoff_admits(Cutoff *cutoff, uint8_t key) {
 }
 
 /* The steps, in order. */
+void embed_skills(Indexer *indexer);
 void read_documents(Indexer *indexer);
 void build_lexicon(Indexer *indexer);
 void build_matrix(Indexer *indexer);
-void embed_skills(Indexer *indexer);
 void learn_vectors(Indexer *indexer);
 void link_neighbours(Indexer *indexer);
 void spread_rank(Indexer *indexer);
