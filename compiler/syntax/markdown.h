@@ -72,6 +72,10 @@ typedef struct {
 bool markdown_parse(Arena *arena, Arena *scratch, Slice text, uint32_t start, Markdown *markdown,
                     MarkdownRefusal *refusal);
 
+/* The same by md4c alone, which is slower. */
+bool markdown_parse_whole(Arena *arena, Arena *scratch, Slice text, uint32_t start,
+                          Markdown *markdown, MarkdownRefusal *refusal);
+
 /* The index of the first mark that starts at or after `offset`. */
 uint32_t markdown_first_mark(const Markdown *markdown, uint32_t offset);
 

@@ -22,14 +22,15 @@
 
 typedef struct {
     Slice text;
-    char *copy;
+    char *copy; /* NULL if it is only asked whether anything would be blanked */
     bool is_blanked;
     uint64_t brackets, lines; /* since the last line that surely began a new block */
     uint64_t bracket_work, line_work;
 } Guard;
 
 static void blank(Guard *guard, const char *byte) {
-    guard->copy[byte - guard->text.data] = BLANK;
+    if (guard->copy)
+        guard->copy[byte - guard->text.data] = BLANK;
     guard->is_blanked = true;
 }
 
@@ -92,6 +93,21 @@ static bool has_many_brackets(Slice text) {
     return text.size > 0;
 }
 
+static void limit_all_brackets(Guard *guard) {
+    if (has_many_brackets(guard->text))
+        for (Slice rest = guard->text; rest.size;)
+            limit_brackets(guard, slice_take(&rest, '\n'));
+}
+
+bool is_within_limits(Slice text) {
+    Guard guard = {.text = text};
+    limit_all_brackets(&guard);
+    size_t cells = 0;
+    for (; text.size > MAX_EMPTY_CELLS - cells && cells < MAX_EMPTY_CELLS; cells++)
+        text = slice_from(text, slice_find(text, SLICE("||")) + 1);
+    return !guard.is_blanked && cells < MAX_EMPTY_CELLS;
+}
+
 static bool is_in_marker(char c) {
     return c <= '9' ? ascii_is_digit(c) || is_one_of(c, " \t\v\f\r-*+.)") : c == '>';
 }
@@ -131,9 +147,7 @@ GuardedCopy guarded_copy(Arena *arena, Slice text) {
     memcpy(guard.copy, text.data, text.size);
     memcpy(guard.copy + text.size, COPY_PADDING, sizeof COPY_PADDING);
     limit_all_nesting(&guard);
-    if (has_many_brackets(text))
-        for (Slice rest = text; rest.size;)
-            limit_brackets(&guard, slice_take(&rest, '\n'));
+    limit_all_brackets(&guard);
     untab_line_ends(&guard);
     GuardedCopy copy = {text, guard.copy, (uint32_t)text.size, .is_blanked = guard.is_blanked};
     mend_tables(arena, &copy);

@@ -33,6 +33,9 @@ typedef struct {
     bool is_blanked;
 } GuardedCopy;
 
+/* Whether a text is within the limits that hold for a whole one, so that it may be read in parts. */
+bool is_within_limits(Slice text);
+
 GuardedCopy guarded_copy(Arena *arena, Slice text);
 
 /* Where one of md4c's pointers lies in the text, or NONE: not all of its text is from the copy. */

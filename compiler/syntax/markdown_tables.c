@@ -5,7 +5,6 @@
 #include <md4c.h>
 
 #define MIN_RULE_CELL 3
-#define MAX_EMPTY_CELLS 100000 /* in one text; each takes far more memory than its one byte */
 
 typedef struct {
     uint32_t rule_start, rule_end;
@@ -82,6 +81,11 @@ static size_t count_cells(Slice row) {
     for (size_t at = 0; at < cells.size; at += 1U + (cells.data[at] == '\\'))
         count += cells.data[at] == '|';
     return count;
+}
+
+size_t table_columns(Slice header, Slice rule) {
+    size_t columns = count_cells(header);
+    return is_rule(rule) && count_cells(rule) == columns ? columns : 0;
 }
 
 static bool is_prose(Slice line) {

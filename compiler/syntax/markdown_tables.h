@@ -13,6 +13,11 @@
 
 #include "compiler/syntax/markdown_guard.h"
 
+#define MAX_EMPTY_CELLS 100000 /* in one text; each takes far more memory than its one byte */
+
+/* How many cells a header has, if the line under it is a rule with as many; else 0. */
+size_t table_columns(Slice header, Slice rule);
+
 /* For a copy that has no insertions yet. */
 void mend_tables(Arena *arena, GuardedCopy *copy);
 

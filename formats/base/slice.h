@@ -125,14 +125,7 @@ static inline size_t slice_find_byte(Slice s, char byte) {
 }
 
 /* The offset of the first match of a needle that is not empty, or s.size. */
-static inline size_t slice_find(Slice s, Slice needle) {
-    for (size_t at = 0; at < s.size; at++) {
-        at += slice_find_byte(slice_from(s, at), needle.data[0]);
-        if (slice_starts_with(slice_from(s, at), needle))
-            return at;
-    }
-    return s.size;
-}
+size_t slice_find(Slice s, Slice needle);
 
 static inline bool slice_contains(Slice s, Slice needle) {
     return slice_find(s, needle) < s.size;
