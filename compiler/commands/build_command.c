@@ -42,8 +42,8 @@ static void print_summary(Compilation *c, uint32_t left_out, double seconds) {
     escape_terminal(&line, slice_of(c->run->options.output));
     buffer_format(&line, ": %u skill%s, %" PRIu64 " atom%s, %u edge%s, %.1f MB in %.2f s",
                   c->library->skills.count, plural(c->library->skills.count),
-                  c->library->atom_count, plural(c->library->atom_count), c->library->edges.count,
-                  plural(c->library->edges.count), (double)c->artifact->size / 1e6, seconds);
+                  c->library->atom_count, plural(c->library->atom_count), c->artifact->edges.count,
+                  plural(c->artifact->edges.count), (double)c->artifact->size / 1e6, seconds);
     if (c->diagnostics->warnings)
         buffer_format(&line, "; %u warning%s", c->diagnostics->warnings,
                       plural(c->diagnostics->warnings));
@@ -100,9 +100,10 @@ static ExitStatus build(const Arguments *arguments, Watch *watch) {
     analyse(c);
     explain_ids(c);
     uint32_t left_out = count_left_out(c->library);
-    generate(c);
-    watch_inputs(watch, c);
+    select_contents(c);
     print_diagnostics(c);
+    assemble(c);
+    watch_inputs(watch, c);
     if (c->run->status != EXIT_OK && c->diagnostics->errors)
         run_fail(c->run, c->run->status, "%u error%s; %s is not written", c->diagnostics->errors,
                  plural(c->diagnostics->errors), options.output);

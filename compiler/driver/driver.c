@@ -24,6 +24,7 @@
                 progress_begin((c)->run->options.show_progress, activity,                          \
                                (c)->library->skills.count, (c)->library->files.count);             \
             call;                                                                                  \
+            arena_reset(&(c)->run->worker->scratch);                                               \
             progress_end(&progress, (c)->run->options.time_passes);                                \
         }                                                                                          \
     } while (0)
@@ -67,11 +68,10 @@ void analyse(Compilation *c) {
     settle_diagnostics(run, library, c->diagnostics);
 }
 
-/* Compression keeps the threads busy through the steps of indexing that need only one. */
+/* Each skill is compressed and freed as soon as its words are read, which keeps the peak low. */
 static void index_and_compress(Run *run, Library *library, Artifact *artifact) {
-    start_compression(run, artifact);
-    build_index(run, library, artifact, NULL, NULL);
-    finish_compression(run, artifact);
+    build_index(run, library, artifact, compress_and_release, artifact);
+    emit_frames(run, artifact);
 }
 
 static void stop_on_errors(Compilation *c) {
@@ -79,21 +79,26 @@ static void stop_on_errors(Compilation *c) {
     c->run->status = compilation_outcome(c);
 }
 
-void generate(Compilation *c) {
+void select_contents(Compilation *c) {
+    stop_on_errors(c);
+    PASS(c, "loading the model", load_model(c->run, c->artifact));
+    PASS(c, "writing the depfile", write_depfile(c->run, c->library));
+    PASS(c, "selecting skills", select_skills(c->run, c->library));
+    stop_on_errors(c);
+}
+
+void assemble(Compilation *c) {
     Run *run = c->run;
     Library *library = c->library;
     Artifact *artifact = c->artifact;
-    stop_on_errors(c);
-    PASS(c, "loading the model", load_model(run, artifact));
-    PASS(c, "writing the depfile", write_depfile(run, library));
-    PASS(c, "selecting skills", select_skills(run, library));
-    stop_on_errors(c);
     if (run->options.encoder)
         PASS(c, "encoding skills", encode_skills(run, library, artifact));
     PASS(c, "cutting text", cut_text(run, library, artifact));
-    PASS(c, "finding boilerplate", mark_boilerplate(run->arena, library));
-    PASS(c, "laying out records", emit_records(run, library, artifact));
+    PASS(c, "finding boilerplate", mark_boilerplate(&run->worker->scratch, library));
     PASS(c, "finding copies", emit_originals(run, library, artifact));
+    PASS(c, "laying out records", emit_records(run, library, artifact));
+    PASS(c, "recording edges", record_edges(run, library, artifact));
+    PASS(c, "packing atoms", emit_atoms(run, library, artifact));
     PASS(c, "indexing and compressing", index_and_compress(run, library, artifact));
     PASS(c, "laying out edges", emit_edges(run, library, artifact));
     PASS(c, "writing the artifact", write_artifact(run, artifact));

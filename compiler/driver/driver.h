@@ -23,8 +23,17 @@ void compilation_free(Compilation *c);
 /* From the source to a checked library and settled diagnostics. Errors in skills do not fail it. */
 void analyse(Compilation *c);
 
-/* From there to the artifact. It fails if there are errors that --skip-invalid does not cover. */
-void generate(Compilation *c);
+/* Keeps the skills that go into the artifact, and gives the last findings. It fails if there are
+ * errors that --skip-invalid does not cover. */
+void select_contents(Compilation *c);
+
+/* From there to the artifact. This frees the files' text, so print the findings first. */
+void assemble(Compilation *c);
+
+static inline void generate(Compilation *c) {
+    select_contents(c);
+    assemble(c);
+}
 
 /* What to exit with, given the failure and the diagnostics so far. */
 ExitStatus compilation_outcome(const Compilation *c);

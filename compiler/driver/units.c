@@ -11,7 +11,10 @@
 
 typedef struct {
     const Run *run;
-    const Library *library;
+    const Config *config;
+    const Tree *tree;
+    Skill *const *skills;
+    CacheTable *silent_checks;
     const Grammar *grammar; /* NULL if the command only reports */
 } Compiling;
 
@@ -25,79 +28,87 @@ static void compile_body(const Options *options, Worker *worker, File *file) {
         return;
     mark_counterexamples(file);
     project_atoms(file);
+    file_measure_atoms(file);
     sha256_of(file->bytes, file->sha256);
 }
 
+/* Only an artifact needs these. */
+static void find_atom_edges(const Grammar *grammar, Worker *worker, Skill *skill) {
+    for (uint32_t i = 0; grammar && i < skill->files.count; i++) {
+        File *file = skill->files.items[i];
+        memset(&file->atom_edges, 0, sizeof file->atom_edges);
+        link_outline(worker, file);
+        resolve_references(grammar, worker, file);
+        arena_reset(&worker->scratch);
+    }
+}
+
 /* The cache holds no findings, so the rare skill whose bodies give one is compiled every time. */
-static void compile_or_load_bodies(const Run *run, Worker *worker, Skill *skill) {
+static void compile_or_load_bodies(const Compiling *compiling, Worker *worker, Skill *skill) {
+    const Run *run = compiling->run;
     const Diagnostic *before = worker->diagnostics;
-    CacheEntry entry =
-        cache_entry(run->cache, run->options.overrides.only_reports ? "unit to check" : "unit");
-    cache_depend_on_files(&entry, skill);
-    if (!cache_find(&entry, file_arena(worker, skill_entry_file(skill)), &worker->scratch))
+    CacheEntry entry = cache_entry(run->cache, compiling->grammar ? "unit" : "unit to check");
+    cache_depend_on_skill(&entry, skill);
+    if (!cache_find(&entry, file_arena(worker, skill_entry_file(skill)), &worker->scratch)) {
         FOR_EACH (File *, file, skill->files)
             compile_body(&run->options, worker, *file);
+        find_atom_edges(compiling->grammar, worker, skill);
+    }
     if (!run->cache || worker->diagnostics != before)
         return;
     FOR_EACH (File *, file, skill->files)
         cache_file(&entry, *file);
+    FOR_EACH (File *, file, skill->files)
+        cache_atom_edges(&entry, *file);
     cache_finish(&entry);
 }
 
-void compile_unit(const Run *run, const Config *config, Worker *worker, Skill *skill) {
+/* Parses, lowers and checks a skill whose files are read. It sees nothing of the other skills. */
+static void compile_unit(const Compiling *compiling, Worker *worker, Skill *skill) {
     const Diagnostic *before = worker->diagnostics;
     FOR_EACH (File *, file, skill->files)
         parse_head(worker, *file);
-    compile_or_load_bodies(run, worker, skill);
-    check_unit(config, worker, skill, before);
-}
-
-/* These may lead into adopted files, so they come last. Only an artifact needs them. */
-static void find_or_load_atom_edges(const Compiling *compiling, Worker *worker, Skill *skill) {
-    CacheEntry entry = cache_entry(compiling->run->cache, "atom edges");
-    cache_depend_on_skill(&entry, skill);
-    if (!cache_find(&entry, &worker->arena, &worker->scratch))
-        FOR_EACH (File *, file, skill->files) {
-            link_outline(worker, *file);
-            resolve_references(compiling->grammar, worker, *file);
-            arena_reset(&worker->scratch);
-        }
-    for (uint32_t i = 0; entry.cache && i < skill->files.count; i++)
-        cache_atom_edges(&entry, skill->files.items[i]);
-    cache_finish(&entry);
+    skill_set_key(compiling->run->cache, skill);
+    compile_or_load_bodies(compiling, worker, skill);
+    check_unit(compiling->config, compiling->silent_checks, worker, skill, before);
 }
 
 static void read_and_compile(Worker *worker, void *context, size_t index) {
     const Compiling *compiling = context;
-    const Tree *tree = &compiling->library->tree;
-    const Config *config = &compiling->library->config;
-    Skill *skill = compiling->library->skills.items[index];
+    const Tree *tree = compiling->tree;
+    const Limits *limits = &compiling->config->limits;
+    Skill *skill = compiling->skills[index];
+    skill->index = (uint32_t)index;
     FOR_EACH (File *, file, skill->files)
-        read_skill_file(tree, &config->limits, worker, *file);
-    compile_unit(compiling->run, config, worker, skill);
+        read_skill_file(tree, limits, worker, *file);
+    compile_unit(compiling, worker, skill);
 
     uint32_t own = skill->files.count;
-    adopt_linked_files(tree, &config->limits, worker, skill);
+    adopt_linked_files(tree, limits, worker, skill);
+    if (skill->files.count == own)
+        return;
     for (uint32_t i = own; i < skill->files.count; i++) {
-        read_skill_file(tree, &config->limits, worker, skill->files.items[i]);
+        read_skill_file(tree, limits, worker, skill->files.items[i]);
         parse_head(worker, skill->files.items[i]);
         compile_body(&compiling->run->options, worker, skill->files.items[i]);
     }
-    if (skill->files.count > own)
-        skill_sort_files(skill);
-    if (compiling->grammar)
-        find_or_load_atom_edges(compiling, worker, skill);
+    skill_sort_files(skill);
+    skill_set_key(compiling->run->cache, skill);
+    find_atom_edges(compiling->grammar, worker, skill); /* again, as they may lead into these */
 }
 
 void compile_units(Run *run, Library *library) {
     const Grammar *grammar = run->options.overrides.only_reports ? NULL : grammar_new(run->arena);
+    CacheTable *silent = open_skill_table(run->cache, run->arena, "silent unit checks", library);
     library->memories.items = NEW_ARRAY(run->arena, Arena, library->skills.count);
     FOR_EACH (Skill *, skill, library->skills) {
         (*skill)->memory = &library->memories.items[library->memories.count++];
         (*skill)->memory->is_one_of_many = true;
     }
     pool_run(run->pool, library->skills.count, read_and_compile,
-             &(Compiling){run, library, grammar});
+             &(Compiling){run, &library->config, &library->tree, library->skills.items, silent,
+                          grammar});
+    cache_table_close(silent, &run->worker->scratch);
     library_number(run->arena, library);
     library_assign_entries(library);
 }

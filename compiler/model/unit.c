@@ -3,6 +3,8 @@
 #include "compiler/model/tree.h"
 #include "compiler/support/path.h"
 #include "formats/artifact/ids.h"
+#include "formats/base/hash.h"
+#include "formats/text/tokens.h"
 
 /* Counting a fixed stretch is vector work, and far quicker than finding each line. */
 #define STRETCH 240
@@ -39,6 +41,15 @@ uint32_t file_line_at(const File *file, uint32_t offset) {
         return 1;
     size_t at = MIN(offset, file->text.size - 1), rest = at % STRETCH;
     return 1 + file->lines_before[at / STRETCH] + count_newlines(file->text.data + at - rest, rest);
+}
+
+void file_measure_atoms(File *file) {
+    FOR_EACH (Atom, atom, file->atoms) {
+        Slice body = atom_body(atom), trimmed = slice_trim(body);
+        uint64_t tokens = token_estimate(body);
+        atom->tokens = (uint32_t)MIN(tokens, MAX_ATOM_TOKENS);
+        atom->hash = (uint32_t)hash_bytes(trimmed.data, trimmed.size);
+    }
 }
 
 Atom *file_atom_at(const File *file, uint32_t offset) {

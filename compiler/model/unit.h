@@ -180,6 +180,9 @@ static inline uint32_t file_last_line(const File *file) {
     return file_line_at(file, UINT32_MAX);
 }
 
+/* Gives each atom its tokens and hash. */
+void file_measure_atoms(File *file);
+
 /* The atom that holds an offset; the file has at least one. */
 Atom *file_atom_at(const File *file, uint32_t offset);
 

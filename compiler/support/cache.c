@@ -23,12 +23,13 @@
 #define MAX_ENTRY_SIZE (1U << 30)
 #define ALIGNMENT 8U
 #define DAY (24 * 60 * 60)
+#define MAX_LEDGER_SIZE 256U /* so every thirtieth build finds what was copied in */
 
 struct Cache {
     const char *folder;
     CacheKey version;
     atomic_int error;
-    atomic_bool has_grown;
+    atomic_uint_least64_t growth; /* in bytes */
 };
 
 void cache_depend(CacheEntry *entry, Slice input) {
@@ -93,13 +94,6 @@ static uint64_t checksum(const CacheEntry *entry, Slice bytes) {
     return XXH3_64bits_withSeed(bytes.data, bytes.size, entry->key.low);
 }
 
-/* The time of an entry is that of its last use, to within a day, which spares most hits a write. */
-static void mark_as_used(const char *path) {
-    struct stat status;
-    if (stat(path, &status) == 0 && status.st_mtime < time(NULL) - DAY)
-        (void)utimensat(AT_FDCWD, path, NULL, 0);
-}
-
 bool cache_find(CacheEntry *entry, Arena *arena, Arena *scratch) {
     if (!entry->cache)
         return false;
@@ -108,13 +102,16 @@ bool cache_find(CacheEntry *entry, Arena *arena, Arena *scratch) {
     const char *path = path_of(entry);
     Slice bytes;
     uint64_t sum;
-    if (read_file(arena, path, MAX_ENTRY_SIZE, &bytes) != 0 || bytes.size < sizeof sum)
+    struct stat status;
+    if (read_file_and_status(arena, path, MAX_ENTRY_SIZE, &bytes, &status) != 0 ||
+        bytes.size < sizeof sum)
         return false;
     entry->unread = slice_range(bytes, 0, bytes.size - sizeof sum);
     memcpy(&sum, bytes.data + entry->unread.size, sizeof sum);
     entry->is_hit = sum == checksum(entry, entry->unread);
-    if (entry->is_hit)
-        mark_as_used(path);
+    /* Its time is that of its last use, to within a day, which spares most hits a write. */
+    if (entry->is_hit && status.st_mtime < time(NULL) - DAY)
+        (void)utimensat(AT_FDCWD, path, NULL, 0);
     return entry->is_hit;
 }
 
@@ -149,7 +146,60 @@ void cache_finish(CacheEntry *entry) {
     uint64_t sum = checksum(entry, buffer_slice(&entry->out));
     buffer_append(&entry->out, &sum, sizeof sum);
     write_whole(entry->cache, entry->scratch, path_of(entry), buffer_slice(&entry->out));
-    atomic_store(&entry->cache->has_grown, true);
+    atomic_fetch_add(&entry->cache->growth, entry->out.size);
+}
+
+typedef struct {
+    CacheKey key;
+    Slice bytes;
+} Row;
+
+struct CacheTable {
+    CacheEntry entry;
+    ARRAY(Row) rows;
+    atomic_bool has_changed;
+};
+
+static void transfer_rows(CacheTable *table) {
+    FOR_EACH (Row, row, table->rows) {
+        CACHE_VALUE(&table->entry, row->key);
+        cache_slice(&table->entry, &row->bytes);
+    }
+}
+
+CacheTable *cache_table_open(CacheEntry entry, Arena *arena, uint32_t rows) {
+    if (!entry.cache)
+        return NULL;
+    CacheTable *table = NEW(arena, CacheTable);
+    table->entry = entry;
+    table->rows.items = NEW_ARRAY(arena, Row, table->rows.count = rows);
+    cache_depend(&table->entry, BYTES_OF(rows));
+    if (cache_find(&table->entry, arena, arena))
+        transfer_rows(table);
+    return table;
+}
+
+Slice cache_row(const CacheTable *table, size_t row, CacheKey key) {
+    const Row *found = table ? &table->rows.items[row] : NULL;
+    return found && found->key.low == key.low && found->key.high == key.high ? found->bytes
+                                                                             : (Slice){0};
+}
+
+void cache_set_row(CacheTable *table, Arena *arena, size_t row, CacheKey key, Slice bytes) {
+    Slice old = cache_row(table, row, key);
+    if (!table || (old.data && slice_equal(old, bytes)))
+        return;
+    table->rows.items[row] = (Row){key, {arena_copy(arena, bytes.data, bytes.size), bytes.size}};
+    atomic_store(&table->has_changed, true);
+}
+
+void cache_table_close(CacheTable *table, Arena *scratch) {
+    if (!table || !atomic_load(&table->has_changed))
+        return;
+    table->entry =
+        (CacheEntry){table->entry.cache, table->entry.key, scratch, .out = arena_buffer(scratch)};
+    transfer_rows(table);
+    cache_finish(&table->entry);
 }
 
 typedef struct {
@@ -164,8 +214,9 @@ static int compare_newest_first(const void *left, const void *right) {
     return order ? order : strcmp(a->name, b->name);
 }
 
-int cache_close(Cache *cache, Arena *arena, uint64_t limit) {
-    DIR *directory = atomic_load(&cache->has_grown) ? opendir(cache->folder) : NULL;
+/* Returns the size of what is left. */
+static uint64_t sweep(const Cache *cache, Arena *arena, uint64_t limit) {
+    DIR *directory = opendir(cache->folder);
     ARRAY(Stored) all = {0};
     struct stat status;
     for (const struct dirent *item; directory && (item = readdir(directory));)
@@ -175,11 +226,43 @@ int cache_close(Cache *cache, Arena *arena, uint64_t limit) {
                  (Stored){arena_string(arena, slice_of(item->d_name)), (uint64_t)status.st_size,
                           status.st_mtime});
     SORT(all, compare_newest_first);
-    uint64_t total = 0;
+    uint64_t total = 0, left = 0;
     FOR_EACH (const Stored, stored, all)
         if ((total += stored->size) > limit)
             (void)unlinkat(dirfd(directory), stored->name, 0);
+        else
+            left = total;
     if (directory)
         closedir(directory);
+    return left;
+}
+
+/* To look at every entry takes a tenth of a rebuild. So a ledger holds the size that the last sweep
+ * left, and then what each build has added. False if that says too little, or too much. */
+static bool fits_by_ledger(Arena *arena, const char *path, uint64_t growth, uint64_t limit) {
+    int descriptor = open(path, O_WRONLY | O_APPEND | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
+    if (descriptor < 0)
+        return false;
+    int error = write_all(descriptor, BYTES_OF(growth));
+    close(descriptor);
+    Slice ledger;
+    if (error || read_file(arena, path, MAX_LEDGER_SIZE, &ledger) != 0 ||
+        ledger.size % sizeof growth)
+        return false;
+    for (size_t at = 0; at < ledger.size; at += sizeof growth, limit -= growth) {
+        memcpy(&growth, ledger.data + at, sizeof growth);
+        if (growth > limit)
+            return false;
+    }
+    return true;
+}
+
+int cache_close(Cache *cache, Arena *arena, uint64_t limit) {
+    const char *ledger = path_join(arena, slice_of(cache->folder), SLICE("ledger"));
+    uint64_t growth = atomic_load(&cache->growth);
+    if (growth && !fits_by_ledger(arena, ledger, growth, limit)) {
+        uint64_t size = sweep(cache, arena, limit);
+        write_whole(cache, arena, ledger, BYTES_OF(size));
+    }
     return atomic_load(&cache->error);
 }

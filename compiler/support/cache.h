@@ -54,6 +54,19 @@ void cache_slice(CacheEntry *entry, Slice *slice);
 
 void cache_finish(CacheEntry *entry);
 
+/* Many small results, numbered, in one entry: a file for each would cost more than it saves. Each
+ * row has a key of its own, and a row under another key is a miss. All of these take NULL, which is
+ * what cache_table_open gives where there is no cache. */
+typedef struct CacheTable CacheTable;
+
+CacheTable *cache_table_open(CacheEntry entry, Arena *arena, uint32_t rows);
+
+/* Any thread may use a row that no other does. The bytes are aligned to 8; a miss has NULL data. */
+Slice cache_row(const CacheTable *table, size_t row, CacheKey key);
+void cache_set_row(CacheTable *table, Arena *arena, size_t row, CacheKey key, Slice bytes);
+
+void cache_table_close(CacheTable *table, Arena *scratch);
+
 #define BYTES_OF(value) ((Slice){(const char *)&(value), sizeof(value)})
 #define CACHE_VALUE(entry, value) cache_value(entry, &(value), sizeof(value))
 

@@ -16,15 +16,13 @@
 #define TEMPORARY_NAME_TRIES 1000
 
 static int read_descriptor(Arena *arena, int descriptor, size_t limit, Slice *bytes,
-                           unsigned *mode) {
-    struct stat status;
-    if (fstat(descriptor, &status) != 0)
+                           struct stat *status) {
+    if (fstat(descriptor, status) != 0)
         return errno;
-    *mode = status.st_mode;
-    bool size_is_known = S_ISREG(status.st_mode) && status.st_size > 0;
-    if (size_is_known && (uint64_t)status.st_size > limit)
+    bool size_is_known = S_ISREG(status->st_mode) && status->st_size > 0;
+    if (size_is_known && (uint64_t)status->st_size > limit)
         return EFBIG;
-    size_t capacity = size_is_known ? (size_t)status.st_size : PIPE_READ_SIZE, size = 0;
+    size_t capacity = size_is_known ? (size_t)status->st_size : PIPE_READ_SIZE, size = 0;
     char *data = arena_allocate_raw(arena, capacity + 1);
     for (ssize_t got = 1; got != 0 && size < capacity;) {
         got = read(descriptor, data + size, capacity - size);
@@ -38,20 +36,23 @@ static int read_descriptor(Arena *arena, int descriptor, size_t limit, Slice *by
             capacity *= 2;
         }
     }
+    if (!size_is_known)
+        data = arena_resize(arena, data, capacity + 1, size + 1);
     data[size] = '\0';
     *bytes = (Slice){data, size};
     return 0;
 }
 
 int read_file(Arena *arena, const char *path, size_t limit, Slice *bytes) {
-    return read_file_and_mode(arena, path, limit, bytes, &(unsigned){0});
+    return read_file_and_status(arena, path, limit, bytes, &(struct stat){0});
 }
 
-int read_file_and_mode(Arena *arena, const char *path, size_t limit, Slice *bytes, unsigned *mode) {
+int read_file_and_status(Arena *arena, const char *path, size_t limit, Slice *bytes,
+                         struct stat *status) {
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0)
         return errno;
-    int error = read_descriptor(arena, descriptor, limit, bytes, mode);
+    int error = read_descriptor(arena, descriptor, limit, bytes, status);
     close(descriptor);
     return error;
 }

@@ -12,7 +12,8 @@
 
 /* The bytes are followed by a NUL. EFBIG past `limit`. Takes pipes too. */
 int read_file(Arena *arena, const char *path, size_t limit, Slice *bytes);
-int read_file_and_mode(Arena *arena, const char *path, size_t limit, Slice *bytes, unsigned *mode);
+int read_file_and_status(Arena *arena, const char *path, size_t limit, Slice *bytes,
+                         struct stat *status);
 
 /* The absolute path without symlinks, or NULL and errno. The last component need not exist. */
 char *real_path(Arena *arena, const char *path);

@@ -8,7 +8,7 @@
 typedef struct {
     unsigned index;                 /* below pool_size; 0 is the thread that made the pool */
     Arena arena;                    /* lives as long as the pool */
-    Arena scratch;                  /* inside a job only: reset after each */
+    Arena scratch;                  /* reset after each job, and after each pass */
     struct Diagnostic *diagnostics; /* the latest that it reported */
 } Worker;
 

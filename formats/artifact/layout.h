@@ -15,8 +15,8 @@
 #endif
 
 #define FORMAT_MAGIC "\x89SKB\r\n\x1a\n"
-#define FORMAT_MAJOR 1 /* a reader refuses a newer one */
-#define FORMAT_MINOR 1 /* grows with each new optional section */
+#define FORMAT_MAJOR 2 /* a reader refuses a newer one */
+#define FORMAT_MINOR 0 /* grows with each new optional section */
 
 #define MANIFEST_KEY "manifest"
 #define TREE_PAGES 3                 /* two meta pages and one leaf: all of LMDB's structure */
@@ -50,7 +50,9 @@ enum {
     X(NAMES, "names", SECTION_RECORDS)                /* uint32_t: skills, by name */              \
     X(METADATA, "metadata", SECTION_RECORDS)          /* MetadataRecord */                         \
     X(FILES, "files", SECTION_RECORDS)                /* FileRecord, by skill */                   \
-    X(ATOMS, "atoms", SECTION_RECORDS)                /* AtomRecord, by file */                    \
+    X(ATOMS, "atoms", SECTION_RECORDS)                /* AtomRecord, by file; only in format 1 */  \
+    X(ATOM_STARTS, "atom-starts", SECTION_RECORDS)    /* uint32_t, by block; one more ends */      \
+    X(ATOM_BLOCKS, "atom-blocks", SECTION_REQUIRED)   /* zstd frames; see atom_block.h */          \
     X(EDGES, "edges", SECTION_RECORDS)                /* EdgeRecord, by `from`, then verb */       \
     X(INCOMING, "incoming", SECTION_RECORDS)          /* uint32_t: edges, by `to`, then verb */    \
     X(FRAMES, "frames", SECTION_RECORDS)              /* FrameRecord */                            \
@@ -109,7 +111,7 @@ typedef struct {
     StringRef options;
     uint32_t token_probe; /* the cost of TOKEN_PROBE */
     Blob frontmatter;     /* of all skills, as one JSON object after another */
-    uint32_t reserved;
+    uint32_t atom_count;  /* 0 in format 1 */
 } Manifest;
 
 #define TOKEN_PROBE "Rebuild user_index(42) \xE7\xB4\xA2\xE5\xBC\x95 concurrently.\n"
@@ -190,7 +192,7 @@ typedef struct {
     uint32_t offset;    /* in the file's text */
     uint32_t line;      /* from 1 */
     uint32_t hash;      /* of the body without surrounding space */
-    StringRef heading;  /* plain text */
+    StringRef heading;  /* plain text; read it with atom_heading */
     uint32_t body : 20; /* how many of its first bytes are frontmatter, heading or annotation */
     uint32_t summary_start : 12; /* in the body */
     uint32_t tokens : 22;        /* of the body */

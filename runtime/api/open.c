@@ -136,6 +136,7 @@ skillrt_status skillrt_open_memory(const void *bytes, size_t size, unsigned flag
 void skillrt_close(skillrt_library *library) {
     if (!library)
         return;
+    library_free_atoms(library);
     if (library->ownership == BYTES_MAPPED)
         munmap((void *)library->bytes.data, library->bytes.size);
     else if (library->ownership == BYTES_ALLOCATED)

@@ -157,7 +157,7 @@ skillrt_status skillrt_atom_at(skillrt_context *context, uint32_t index, skillrt
     bool is_last = index + 1 >= range_end(file->atoms);
     skillrt_atom ours = {
         .kind = kind_name(record->kind),
-        .heading = string(cursor, record->heading),
+        .heading = atom_heading(cursor, record).data,
         .skill = file->skill,
         .file = file_index,
         .parent = record->parent ? index - record->parent : NONE,

@@ -5,6 +5,7 @@
  * reader has to walk it with bounds checks; and having done so it knows all that LMDB could tell
  * it. So the runtime does not link LMDB at all.
  */
+#include "formats/artifact/atom_block.h"
 #include "formats/artifact/lmdb_layout.h"
 #include "formats/base/hash.h"
 #include "runtime/artifact/library.h"
@@ -149,8 +150,11 @@ static skillrt_status locate(skillrt_library *library, const SectionRecord *reco
 static bool is_usable(const skillrt_library *library, Section section) {
     const SectionView *view = &library->sections[section];
     uint32_t flags = known_sections[section].flags;
+    bool is_of_other_format = library_packs_atoms(library) ? section == SECTION_ATOMS
+                                                           : section == SECTION_ATOM_STARTS ||
+                                                                 section == SECTION_ATOM_BLOCKS;
     if (!view->data)
-        return !(flags & SECTION_REQUIRED);
+        return is_of_other_format || !(flags & SECTION_REQUIRED);
     uint64_t blocks = (view->size + GUARD_BLOCK_SIZE - 1) / GUARD_BLOCK_SIZE;
     uint64_t hashes = library->sections[SECTION_BLOCK_HASHES].size / sizeof(uint32_t);
     return !(flags & SECTION_GUARDED) || view->first_block + blocks <= hashes;
@@ -158,6 +162,14 @@ static bool is_usable(const skillrt_library *library, Section section) {
 
 static uint32_t count_records(const skillrt_library *library, Section section, size_t size) {
     return (uint32_t)(library->sections[section].size / size);
+}
+
+/* The manifest's word is not taken for more than the blocks can hold. */
+static uint32_t count_atoms(const skillrt_library *library) {
+    if (!library_packs_atoms(library) || !library->manifest)
+        return count_records(library, SECTION_ATOMS, sizeof(AtomRecord));
+    uint64_t blocks = count_records(library, SECTION_ATOM_STARTS, sizeof(uint32_t));
+    return (uint32_t)MIN(library->manifest->atom_count, blocks * BLOCK_ATOMS);
 }
 
 skillrt_status library_locate_sections(skillrt_library *library, skillrt_error *error) {
@@ -171,7 +183,7 @@ skillrt_status library_locate_sections(skillrt_library *library, skillrt_error *
             status = damaged(error, "a section is missing");
     library->skill_count = count_records(library, SECTION_SKILLS, sizeof(SkillRecord));
     library->file_count = count_records(library, SECTION_FILES, sizeof(FileRecord));
-    library->atom_count = count_records(library, SECTION_ATOMS, sizeof(AtomRecord));
+    library->atom_count = count_atoms(library);
     library->edge_count = count_records(library, SECTION_EDGES, sizeof(EdgeRecord));
     return status;
 }

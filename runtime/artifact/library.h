@@ -14,6 +14,9 @@ typedef struct {
     uint32_t first_block;
 } SectionView;
 
+/* Set at most once, by any thread. */
+typedef _Atomic(void *) Slot;
+
 struct skillrt_library {
     Slice bytes;
     enum {
@@ -26,7 +29,15 @@ struct skillrt_library {
     const SectionRecord *directory; /* manifest->section_count of them */
     SectionView sections[SECTION_COUNT];
     uint32_t skill_count, file_count, atom_count, edge_count;
+    Slot atom_blocks; /* a Slot for each, with its records and headings once they are unpacked */
 };
+
+/* Format 1 has their records as they are. */
+static inline bool library_packs_atoms(const skillrt_library *library) {
+    return library->trailer.major > 1;
+}
+
+void library_free_atoms(skillrt_library *library);
 
 /* Fills in everything from `bytes`, in constant time. */
 skillrt_status library_locate_sections(skillrt_library *library, skillrt_error *error);

@@ -77,10 +77,8 @@ static uint32_t find_file(Cursor *cursor, Range files, Slice path) {
 }
 
 static void add_fragment(Cursor *cursor, Buffer *out, const AtomRecord *atom) {
-    Slice heading = string_at(cursor, atom->heading), name = {0};
-    if (atom->has_fragment)
-        name = string_at(cursor, atom->heading + (uint32_t)heading.size + 1);
-    id_add_fragment(out, name, heading, atom->flags & ATOM_EXPLICIT_ID ? 1 : atom->part);
+    id_add_fragment(out, atom_fragment(cursor, atom), atom_heading(cursor, atom),
+                    atom->flags & ATOM_EXPLICIT_ID ? 1 : atom->part);
 }
 
 /* Compares decoded fragments, so that any spelling of one finds it. */

@@ -84,8 +84,10 @@ const FileRecord *file_at(Cursor *cursor, uint32_t index) {
 }
 
 const AtomRecord *atom_at(Cursor *cursor, uint32_t index) {
-    const AtomRecord *atom = record_at(cursor, SECTION_ATOMS, index, sizeof *atom);
-    return if_sound(cursor, SECTION_ATOMS, atom, atom->parent <= index);
+    const AtomRecord *atom = library_packs_atoms(cursor->library)
+                                 ? unpacked_atom(cursor, index)
+                                 : record_at(cursor, SECTION_ATOMS, index, sizeof *atom);
+    return if_sound(cursor, SECTION_ATOMS, atom, atom && atom->parent <= index);
 }
 
 const EdgeRecord *edge_at(Cursor *cursor, uint32_t index) {

@@ -21,7 +21,14 @@ const EdgeRecord *edge_at(Cursor *cursor, uint32_t index);
 const MetadataRecord *metadata_at(Cursor *cursor, uint32_t index);
 const FrameRecord *frame_at(Cursor *cursor, uint32_t index);
 
-/* An entry of SECTION_NAMES or SECTION_INCOMING. */
+/* These take the record where atom_at gave it, not a copy. They last as long as the library. */
+Slice atom_heading(Cursor *cursor, const AtomRecord *atom);
+Slice atom_fragment(Cursor *cursor, const AtomRecord *atom); /* empty if it is the heading's slug */
+
+/* For atom_at. NULL if it cannot be had. */
+const AtomRecord *unpacked_atom(Cursor *cursor, uint32_t index);
+
+/* An entry of a section of numbers, such as SECTION_NAMES. */
 uint32_t number_at(Cursor *cursor, Section section, uint32_t index);
 
 /* The skill of which this one is a copy; else itself. */

@@ -21,6 +21,7 @@ struct Decoder {
     ZSTD_DCtx *zstd;
     ZSTD_DDict *dictionary;
     CachedFrame cache[CACHED_FRAMES];
+    Buffer uncached;
 };
 
 void decoder_free(Decoder *decoder) {
@@ -30,6 +31,7 @@ void decoder_free(Decoder *decoder) {
     ZSTD_freeDDict(decoder->dictionary);
     for (size_t i = 0; i < CACHED_FRAMES; i++)
         buffer_free(&decoder->cache[i].text);
+    buffer_free(&decoder->uncached);
     free(decoder);
 }
 
@@ -49,32 +51,48 @@ static bool make_decoder(Cursor *cursor) {
     return true;
 }
 
-/* Empty on a fault. */
-static Slice decode_frame(Cursor *cursor, uint32_t frame, uint32_t size) {
-    Decoder *decoder = cursor->decoder;
-    CachedFrame *cached = &decoder->cache[frame % CACHED_FRAMES];
-    if (cached->frame == frame && cached->text.size == size)
-        return buffer_slice(&cached->text);
-
-    const SectionView *text = &cursor->library->sections[SECTION_TEXT];
-    uint32_t start = frame_at(cursor, frame)->offset, end = frame_at(cursor, frame + 1)->offset;
-    if (start >= end || end > text->size || size > MAX_FRAME_SIZE) {
-        cursor_damaged(cursor, SECTION_FRAMES);
+/* Leaves `out` empty on a fault. */
+static Slice decode_into(Cursor *cursor, Buffer *out, Section section, uint32_t start,
+                         uint32_t end) {
+    const SectionView *view = &cursor->library->sections[section];
+    buffer_clear(out);
+    unsigned long long size = start < end && end <= view->size
+                                  ? ZSTD_getFrameContentSize(view->data + start, end - start)
+                                  : 0;
+    if (size == 0 || size > MAX_FRAME_SIZE) {
+        cursor_damaged(cursor, section);
         return (Slice){0};
     }
     /* zstd reads from several places at once, and backwards, which no processor foresees. */
     for (uint32_t at = start; at < MIN(end, start + MAX_PREFETCHED); at += CACHE_LINE_SIZE)
-        __builtin_prefetch(text->data + at);
-    void *room = buffer_extend(buffer_clear(&cached->text), size);
-    cached->frame = frame;
+        __builtin_prefetch(view->data + at);
+    void *room = buffer_extend(out, size);
     if (!room) {
         cursor_out_of_memory(cursor);
-    } else if (ZSTD_decompress_usingDDict(decoder->zstd, room, size, text->data + start,
-                                          end - start, decoder->dictionary) != size) {
-        cursor_damaged(cursor, SECTION_TEXT);
-        buffer_clear(&cached->text);
+    } else if (ZSTD_decompress_usingDDict(cursor->decoder->zstd, room, size, view->data + start,
+                                          end - start, cursor->decoder->dictionary) != size) {
+        cursor_damaged(cursor, section);
+        buffer_clear(out);
     }
-    return buffer_slice(&cached->text);
+    return buffer_slice(out);
+}
+
+Slice decode_frame_between(Cursor *cursor, Section section, uint32_t start, uint32_t end) {
+    if (!cursor->decoder && !make_decoder(cursor))
+        return (Slice){0};
+    return decode_into(cursor, &cursor->decoder->uncached, section, start, end);
+}
+
+/* Empty on a fault. */
+static Slice decode_frame(Cursor *cursor, uint32_t frame, uint32_t size) {
+    CachedFrame *cached = &cursor->decoder->cache[frame % CACHED_FRAMES];
+    if (cached->frame != frame || !cached->text.size)
+        decode_into(cursor, &cached->text, SECTION_TEXT, frame_at(cursor, frame)->offset,
+                    frame_at(cursor, frame + 1)->offset);
+    cached->frame = frame;
+    return cached->text.size == size || cursor_damaged(cursor, SECTION_FRAMES)
+               ? buffer_slice(&cached->text)
+               : (Slice){0};
 }
 
 static uint32_t frame_holding(Cursor *cursor, Range frames, uint32_t offset) {

@@ -16,6 +16,9 @@ void frontmatter_add(Cursor *cursor, Buffer *out, const SkillRecord *skill);
 /* The offset in its file's text at which an atom ends. */
 uint32_t atom_end(Cursor *cursor, const FileRecord *file, uint32_t atom);
 
+/* The content of the frame at those offsets of a section, until the next call; empty on a fault. */
+Slice decode_frame_between(Cursor *cursor, Section section, uint32_t start, uint32_t end);
+
 void decoder_free(Decoder *decoder);
 
 #endif

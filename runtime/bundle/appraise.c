@@ -52,22 +52,20 @@ static void appraise(Bundler *b, Candidate *candidate) {
     candidate->is_appraised = true;
     candidate->offers.first = ITEM_COUNT(Offer, b->offers);
     float *scores = buffer_extend(buffer_clear(&b->scores), atoms.count * sizeof *scores);
-    const AtomRecord *records = guarded_bytes(
-        b->cursor, SECTION_ATOMS, atoms.first * sizeof *records, atoms.count * sizeof *records);
-    if (!scores || !records) {
+    if (!scores) {
         cursor_out_of_memory(b->cursor);
         return;
     }
     search_score_atoms(b->searcher, atoms, scores);
     float best = 0;
     for (uint32_t i = 0; i < atoms.count; i++)
-        if (records[i].kind < KIND_SOURCE)
-            best = MAX(best, scores[i]);
+        if (scores[i] > best && atom_at(b->cursor, atoms.first + i)->kind < KIND_SOURCE)
+            best = scores[i];
     uint32_t in_entry_file = entry_atoms(b->cursor, candidate->skill).count;
     for (uint32_t i = 0; i < atoms.count; i++) {
-        float match = best > 0 && records[i].kind < KIND_SOURCE ? scores[i] / best : 0;
-        Offer offer = {atoms.first + i, worth_of(&records[i], match, i < in_entry_file ? i : NONE),
-                       match};
+        const AtomRecord *atom = atom_at(b->cursor, atoms.first + i);
+        float match = best > 0 && atom->kind < KIND_SOURCE ? scores[i] / best : 0;
+        Offer offer = {atoms.first + i, worth_of(atom, match, i < in_entry_file ? i : NONE), match};
         if (offer.worth > 0)
             candidate->offers.count += bundler_push(b, &b->offers, &offer, sizeof offer);
     }

@@ -128,35 +128,35 @@ void write_runner_up(Bundler *b, uint32_t skill) {
     write_either(b, "\n", "</other>\n");
 }
 
-static void write_heading(Bundler *b, unsigned level, StringRef title) {
+static void write_heading(Bundler *b, unsigned level, Slice title) {
     buffer_add_repeated(&b->draft.text, '#', MIN(level, MAX_HEADING_LEVEL));
     buffer_add_byte(&b->draft.text, ' ');
-    write_inline(b, string_at(b->cursor, title));
+    write_inline(b, title);
     buffer_add(&b->draft.text, SLICE("\n\n"));
 }
 
 /* In XML, each atom carries its file and trail itself. */
 void write_file_heading(Bundler *b, const FileRecord *file) {
     if (!is_xml(b))
-        write_heading(b, 2, file->path);
+        write_heading(b, 2, string_at(b->cursor, file->path));
 }
 
 void write_section_heading(Bundler *b, const AtomRecord *atom, bool in_entry_file) {
     if (!is_xml(b))
-        write_heading(b, MAX(atom->level, 2U) + !in_entry_file, atom->heading);
+        write_heading(b, MAX(atom->level, 2U) + !in_entry_file, atom_heading(b->cursor, atom));
 }
 
 static void write_trail(Bundler *b, uint32_t atom) {
-    StringRef headings[MAX_HEADING_LEVEL];
+    Slice headings[MAX_HEADING_LEVEL];
     size_t count = 0;
     for (bool more = true; more && count < COUNT_OF(headings);) {
         const AtomRecord *record = atom_at(b->cursor, atom);
-        headings[count++] = record->heading;
+        headings[count++] = atom_heading(b->cursor, record);
         more = record->parent > 0;
         atom -= record->parent;
     }
     while (count-- > 0) {
-        write_inline(b, string_at(b->cursor, headings[count]));
+        write_inline(b, headings[count]);
         buffer_add_string(&b->draft.text, count ? " / " : "");
     }
 }

@@ -71,7 +71,7 @@ static bool is_step(Cursor *cursor, const SkillRecord *skill, uint32_t atom,
     const AtomRecord *record = atom_at(cursor, atom);
     if ((record->flags & ATOM_LINKED) && is_in_chain(cursor, skill, atom))
         return true;
-    return record->level > 1 && is_numbered(string_at(cursor, record->heading), takes_bare_numbers);
+    return record->level > 1 && is_numbered(atom_heading(cursor, record), takes_bare_numbers);
 }
 
 /* The outermost step that is or holds the atom, or NONE. Bare numbers count only in SKILL.md. */
@@ -89,7 +89,8 @@ static uint32_t step_of(Cursor *cursor, const SkillRecord *skill, uint32_t atom,
 
 /* Format 1.0 has no edges between steps, so there a bare number is the best sign of one. */
 bool is_in_procedure(Cursor *cursor, const SkillRecord *skill, uint32_t atom) {
-    return step_of(cursor, skill, atom, cursor->library->trailer.minor == 0) != NONE;
+    const Trailer *version = &cursor->library->trailer;
+    return step_of(cursor, skill, atom, version->major == 1 && version->minor == 0) != NONE;
 }
 
 uint32_t sequence_of(Cursor *cursor, const SkillRecord *skill, uint32_t atom) {

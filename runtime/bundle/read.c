@@ -95,7 +95,7 @@ static void add_core(Cursor *cursor, Buffer *out, const FileRecord *file, uint32
     if (record->level && record->part == 1) {
         buffer_add_repeated(out, '#', record->level);
         buffer_add_byte(out, ' ');
-        add_one_line(out, string_at(cursor, record->heading));
+        add_one_line(out, atom_heading(cursor, record));
         buffer_add(out, SLICE("\n\n"));
     }
     size_t before = out->size;

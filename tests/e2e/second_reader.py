@@ -2,6 +2,7 @@
 
 import struct
 from collections import namedtuple
+from itertools import pairwise
 
 import xxhash
 import zstandard
@@ -43,7 +44,8 @@ def find_values(data, page):
 class Artifact:
     def __init__(self, data):
         magic, major, _, page, size, *hashes = struct.unpack("<8sHHIQQQQ", data[-48:])
-        assert (magic, major, size) == (b"\x89SKB\r\n\x1a\n", 1, len(data))
+        assert (magic, size) == (b"\x89SKB\r\n\x1a\n", len(data))
+        assert major in (1, 2)
         values = find_values(data, page)
         manifest = values["manifest"]
         assert hashes == [hash_of(data[: 3 * page]), hash_of(manifest), hash_of(data[:-8])]
@@ -59,11 +61,29 @@ class Artifact:
                 assert short_hash(section[start : start + 2048]) == expected
         self.skills = self.records("skills", Skill, "<17I")
         self.files = self.records("files", File, "<32s13I")
-        self.atoms = self.records("atoms", Atom, "<6I2H4B")
         self.edges = self.records("edges", Edge, "<6IHBB")
         self.frames = [offset for offset, _ in struct.iter_unpack("<II", self.sections["frames"])]
         dictionary = zstandard.ZstdCompressionDict(self.sections["dictionary"])
         self.decoder = zstandard.ZstdDecompressor(dict_data=dictionary)
+        if major == 1:
+            atoms = self.records("atoms", Atom, "<6I2H4B")
+            self.atoms = [atom._replace(heading=self.string(atom.heading)) for atom in atoms]
+        else:
+            self.atoms = list(self.unpack_atoms(*struct.unpack_from("<I", manifest, 68)))
+
+    def unpack_atoms(self, total):
+        starts = [start for (start,) in struct.iter_unpack("<I", self.sections["atom-starts"])]
+        for number, (start, end) in enumerate(pairwise(starts)):
+            block = self.decoder.decompress(self.sections["atom-blocks"][start:end])
+            count = min(total - 128 * number, 128)
+            headings, offset, line = iter(block[32 * count :].split(b"\0")), 0, 0
+            for i in range(count):
+                atom = Atom(*struct.unpack("<6I2H4B", block[i : 32 * count : count]))
+                offset, line = (offset + atom.offset) % 2**32, (line + atom.line) % 2**32
+                heading = self.string(atom.heading) if atom.heading else next(headings).decode()
+                if atom.level & 8 and not atom.heading:
+                    next(headings)  # the fragment
+                yield atom._replace(offset=offset, line=line, heading=heading)
 
     def records(self, section, record, layout):
         return [record(*fields) for fields in struct.iter_unpack(layout, self.sections[section])]

@@ -81,6 +81,13 @@ def test_a_step_between_two_numbers_is_part_of_the_procedure(tmp_path):
     assert steps in query("bundle", artifact, TASK, "--pin=a", "--budget", 1100)["text"]
 
 
+def test_numbered_topics_are_no_procedure(tmp_path):
+    topics = STEPS.replace("## Step ", "## ").replace(": Stage", ". Topic")
+    artifact = compiled(tmp_path, {"a/SKILL.md": skill("a", NOTES + topics)})
+    text = query("bundle", artifact, TASK, "--pin=a", "--budget", 1000)["text"]
+    assert topics not in text
+
+
 def test_a_long_reference_that_must_be_read_is_given_by_its_id(tmp_path):
     body = "## Steps\n\n1. You must read [the guide](references/guide.md) first.\n2. Cut.\n"
     files = {"a/SKILL.md": skill("a", body), "a/references/guide.md": f"# Guide\n\n{NOTES}{STEPS}"}

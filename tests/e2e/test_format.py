@@ -6,7 +6,7 @@ import os
 import shutil
 
 import pytest
-from harness import POSTGRES, ROOT, build, query, run, skillc, skillq
+from harness import POSTGRES, ROOT, build, query, run, skill, skillc, skillq, write_tree
 from second_reader import Artifact, short_hash
 
 VERBS = (
@@ -107,3 +107,15 @@ def test_format_1_answers_queries():
     assert [skill["name"] for skill in bundle["skills"] if skill["name"] in chain] == chain
     atom = query("get", FORMAT_1, "column-replacement#steps")
     assert (atom["kind"], atom["text"].splitlines()[3]) == ("method", "2. Backfill the old rows.")
+
+
+def test_headings_of_any_length_come_back(tmp_path):
+    """Short ones stand in the blocks of atoms, of which this takes three; long ones do not."""
+    headings = [f"h{size}".ljust(size, "x") for size in range(4, 300)]
+    body = "".join(f"## {heading}\n\nOne.\n\n" for heading in headings + headings[245:260])
+    artifact = build(write_tree(tmp_path / "tree", {"a/SKILL.md": skill("a", body)}), tmp_path / "a")
+    stored = [atom.heading for atom in Artifact(artifact.read_bytes()).atoms if atom.heading]
+    assert stored == headings + headings[245:260]
+    for heading in headings[245:260]:
+        for fragment in (heading, f"{heading}-1"):
+            assert query("get", artifact, f"a#{fragment}")["text"].startswith(f"## {heading}\n")

@@ -1,3 +1,4 @@
+#include "compiler/model/unit_key.h"
 #include "compiler/passes/check/checks.h"
 #include "compiler/support/path.h"
 
@@ -19,17 +20,35 @@ static const Check checks[] = {
 #include "compiler/model/code_table.h"
 };
 
-/* One skill goes through its checks in turn, while its text is in the cache. */
-static void inspect(Inspection in) {
-    in.scratch = &in.worker->scratch;
-    in.entry = skill_entry_file(in.skill);
-    for (const Check *check = checks; check < checks + COUNT_OF(checks); check++)
-        if (check->of_skill && check->needs_library == (in.library != NULL) &&
-            (in.skill->frontmatter || check->takes_unread_skills))
-            check->of_skill(&in);
+/* All that a check can leave behind. */
+static size_t traces(const Inspection *in) {
+    return in->skill->flags + (in->notes ? in->notes->uses.count + in->notes->rules.count : 0);
 }
 
-void check_unit(const Config *config, Worker *worker, Skill *skill, const Diagnostic *before) {
+/* One skill goes through its checks in turn, while its text is in the processor's cache. The table
+ * has those that left nothing behind the last time. They would not now, and so are skipped. */
+static void inspect(Inspection in, CacheTable *table) {
+    in.scratch = &in.worker->scratch;
+    in.entry = skill_entry_file(in.skill);
+    uint8_t silent[COUNT_OF(checks)] = {0};
+    Slice known = cache_row(table, in.skill->index, in.skill->key);
+    if (known.data)
+        memcpy(silent, known.data, sizeof silent);
+    for (size_t i = 0; i < COUNT_OF(checks); i++) {
+        const Check *check = &checks[i];
+        if (silent[i] || !check->of_skill || check->needs_library != (in.library != NULL) ||
+            !(in.skill->frontmatter || check->takes_unread_skills))
+            continue;
+        const Diagnostic *latest = in.worker->diagnostics;
+        size_t before = traces(&in);
+        check->of_skill(&in);
+        silent[i] = in.worker->diagnostics == latest && traces(&in) == before;
+    }
+    cache_set_row(table, &in.worker->arena, in.skill->index, in.skill->key, BYTES_OF(silent));
+}
+
+void check_unit(const Config *config, CacheTable *silent, Worker *worker, Skill *skill,
+                const Diagnostic *before) {
     Inspection in = {config, worker, .skill = skill};
     /* The parser has judged the syntax already: what the spec profile fails on is a breach. */
     for (const Diagnostic *each = worker->diagnostics; each != before; each = each->earlier) {
@@ -37,14 +56,15 @@ void check_unit(const Config *config, Worker *worker, Skill *skill, const Diagno
         in.has_parse_breach |= severity[PROFILE_SPEC] > severity[PROFILE_DEFAULT] &&
                                strcmp(each->path, skill_entry_file(skill)->path) == 0;
     }
-    inspect(in);
+    inspect(in, silent);
 }
 
 static void check_linked_skill(Worker *worker, void *context, size_t index) {
     const Checker *checker = context;
     const Library *library = checker->library;
     inspect((Inspection){&library->config, worker, .skill = library->skills.items[index],
-                         .library = library, .checker = checker, .notes = &checker->notes[index]});
+                         .library = library, .checker = checker, .notes = &checker->notes[index]},
+            checker->silent);
 }
 
 static bool has_only_markdown(const Library *library) {
@@ -66,7 +86,9 @@ void check_library(Run *run, const Library *library) {
                        NEW_ARRAY(run->arena, SkillNotes, library->skills.count),
                        NEW_ARRAY(run->arena, Map **, pool_size(run->pool)),
                        .has_only_markdown = has_only_markdown(library)};
+    checker.silent = open_skill_table(run->cache, run->arena, "silent linked checks", library);
     pool_run(run->pool, library->skills.count, check_linked_skill, &checker);
+    cache_table_close(checker.silent, &run->worker->scratch);
     for (size_t i = 0; i < COUNT_OF(checks); i++)
         if (checks[i].of_library)
             checks[i].of_library(&checker);

@@ -6,8 +6,10 @@
 #include "compiler/model/library.h"
 #include "compiler/model/run.h"
 
-/* `before` is the worker's latest finding from before the skill was parsed, or NULL. */
-void check_unit(const Config *config, Worker *worker, Skill *skill, const Diagnostic *before);
+/* `silent` is a table of skills, or NULL. `before` is the worker's latest finding from before the
+ * skill was parsed, or NULL. */
+void check_unit(const Config *config, CacheTable *silent, Worker *worker, Skill *skill,
+                const Diagnostic *before);
 
 /* Takes a library whose edges are resolved. */
 void check_library(Run *run, const Library *library);

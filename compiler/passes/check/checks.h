@@ -34,6 +34,7 @@ typedef struct {
     SkillNotes *notes; /* for each skill */
     Map ***anchors;    /* for each worker, for each file: made when a link first asks */
     Files used_by_plugins;
+    CacheTable *silent;     /* the checks that had nothing to say of each skill */
     bool has_only_markdown; /* a copy for reading, in which the other files were emptied */
 } Checker;
 

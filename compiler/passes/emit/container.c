@@ -75,16 +75,21 @@ static Slice make_manifest(Run *run, Artifact *artifact) {
 }
 
 /* Each value fills pages of its own, so that it is aligned. Returns the padding. */
-static Slice add_value(Arena *arena, Container *container, const char *key, Slice bytes) {
+static Slice add_value(Arena *arena, Container *container, const char *key, const Slice *pieces,
+                       size_t count) {
     static const char zeros[LMDB_PAGE_SIZE] = {0};
-    size_t pages = (sizeof(PageHeader) + bytes.size + LMDB_PAGE_SIZE - 1) / LMDB_PAGE_SIZE;
+    size_t size = 0;
+    for (size_t i = 0; i < count; i++)
+        size += pieces[i].size;
+    size_t pages = (sizeof(PageHeader) + size + LMDB_PAGE_SIZE - 1) / LMDB_PAGE_SIZE;
     Value value = {key, container->page_count,
                    (uint32_t)(pages * LMDB_PAGE_SIZE - sizeof(PageHeader))};
     PageHeader header = {value.first_page, .flags = LMDB_OVERFLOW, .page_count = (uint32_t)pages};
-    Slice padding = {zeros, value.size - bytes.size};
+    Slice padding = {zeros, value.size - size};
     PUSH(arena, container->pieces,
          (Slice){arena_copy(arena, &header, sizeof header), sizeof header});
-    PUSH(arena, container->pieces, bytes);
+    for (size_t i = 0; i < count; i++)
+        PUSH(arena, container->pieces, pieces[i]);
     PUSH(arena, container->pieces, padding);
     PUSH(arena, container->values, value);
     container->page_count += pages;
@@ -136,10 +141,15 @@ static Container lay_out(Arena *arena, Artifact *artifact, Slice manifest) {
     Container container = {.page_count = TREE_PAGES};
     char *tree = NEW_ARRAY(arena, char, TREE_PAGES *LMDB_PAGE_SIZE);
     PUSH(arena, container.pieces, (Slice){tree, TREE_PAGES * LMDB_PAGE_SIZE});
-    Slice padded_manifest[] = {manifest, add_value(arena, &container, MANIFEST_KEY, manifest)};
-    for (Section section = 0; section < SECTION_COUNT; section++)
-        if (artifact->sections[section].data)
-            add_value(arena, &container, known_sections[section].key, artifact->sections[section]);
+    Slice padded_manifest[] = {manifest, add_value(arena, &container, MANIFEST_KEY, &manifest, 1)};
+    for (Section section = 0; section < SECTION_COUNT; section++) {
+        const char *key = known_sections[section].key;
+        Pieces pieces = artifact->pieces[section];
+        if (pieces.count)
+            add_value(arena, &container, key, pieces.items, pieces.count);
+        else if (artifact->sections[section].data)
+            add_value(arena, &container, key, &artifact->sections[section], 1);
+    }
     fill_meta_page(tree, 0, &container);
     fill_meta_page(tree + LMDB_PAGE_SIZE, 1, &container);
     fill_leaf(tree + LEAF_PAGE * LMDB_PAGE_SIZE, &container);

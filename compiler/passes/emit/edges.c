@@ -1,4 +1,4 @@
-/* Lays out the edges, and tells each skill and atom which are its own. */
+/* Lays out the edges, and tells each skill which are its own. */
 #include "compiler/passes/emit/emit.h"
 
 static EdgeRecord edge_record(const Edge *edge) {
@@ -28,23 +28,53 @@ static void add_atom_edges(Arena *arena, Library *library, const File *file) {
                     .place = {file, edge->at, edge->at}});
 }
 
-void emit_edges(Run *run, Library *library, Artifact *artifact) {
-    SkillRecord *skills = (void *)artifact->sections[SECTION_SKILLS].data;
-    AtomRecord *atoms = (void *)artifact->sections[SECTION_ATOMS].data;
+static void add_records(Arena *arena, const Library *library, Artifact *artifact) {
+    for (uint32_t i = artifact->edges.count; i < library->edges.count; i++)
+        PUSH(arena, artifact->edges, edge_record(&library->edges.items[i]));
+}
+
+void record_edges(Run *run, Library *library, Artifact *artifact) {
     FOR_EACH (File *, file, library->files)
         add_atom_edges(run->arena, library, *file);
     library_merge_edges(library);
-    uint32_t count = library->edges.count, *incoming = NEW_ARRAY(run->arena, uint32_t, count);
-    EdgeRecord *edges = NEW_ARRAY(run->arena, EdgeRecord, count);
-    for (uint32_t i = 0; i < count; i++) {
-        edges[i] = edge_record(&library->edges.items[i]);
-        skills[edges[i].from].edges.count++;
-        skills[edges[i].to].incoming.count++;
-        if (edges[i].from_atom != NONE)
-            atoms[edges[i].from_atom].flags |= ATOM_LINKED;
-        if (edges[i].to_atom != NONE)
-            atoms[edges[i].to_atom].flags |= ATOM_LINKED;
+    add_records(run->arena, library, artifact);
+    FOR_EACH (const Edge, edge, library->edges) {
+        if (edge->from_atom)
+            edge->from_atom->flags |= ATOM_LINKED;
+        if (edge->to_atom)
+            edge->to_atom->flags |= ATOM_LINKED;
     }
+}
+
+/* As library_merge_edges has them. Adding 1 puts NONE first. */
+static int compare_meanings(const EdgeRecord *a, const EdgeRecord *b) {
+    int order = a->from != b->from ? ORDER(a->from, b->from) : ORDER(a->verb, b->verb);
+    order = order ? order : ORDER(a->from_atom + 1, b->from_atom + 1);
+    order = order ? order : ORDER(a->to, b->to);
+    return order ? order : ORDER(a->to_atom + 1, b->to_atom + 1);
+}
+
+static int compare_records(const void *left, const void *right) {
+    const EdgeRecord *a = left, *b = right;
+    int order = compare_meanings(a, b);
+    return order ? order : ORDER(a->origin, b->origin);
+}
+
+void emit_edges(Run *run, const Library *library, Artifact *artifact) {
+    SkillRecord *skills = (void *)artifact->sections[SECTION_SKILLS].data;
+    add_records(run->arena, library, artifact);
+    SORT(artifact->edges, compare_records);
+    EdgeRecord *edges = artifact->edges.items;
+    uint32_t count = 0;
+    FOR_EACH (const EdgeRecord, edge, artifact->edges) {
+        if (count && compare_meanings(&edges[count - 1], edge) == 0)
+            continue;
+        skills[edge->from].edges.count++;
+        skills[edge->to].incoming.count++;
+        edges[count++] = *edge;
+    }
+    artifact->edges.count = count;
+    uint32_t *incoming = NEW_ARRAY(run->arena, uint32_t, count);
     for (uint32_t i = 0, leaving = 0, arriving = 0; i < library->skills.count; i++) {
         SkillRecord *skill = &skills[i];
         skill->edges.first = leaving;

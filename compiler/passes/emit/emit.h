@@ -20,22 +20,33 @@ void select_skills(Run *run, Library *library);
 /* Says where each file will be stored, and starts to train the dictionary in the background. */
 void cut_text(Run *run, const Library *library, Artifact *artifact);
 
-/* Fills the string section, the records but for their edges, and the manifest. */
-void emit_records(Run *run, const Library *library, Artifact *artifact);
-
 /* Says which skills are copies of which, if any are. */
 void emit_originals(Run *run, const Library *library, Artifact *artifact);
 
-/* Between these, idle threads compress. Then the text, frames and dictionary sections are filled.
- */
-void start_compression(Run *run, Artifact *artifact);
-void finish_compression(Run *run, Artifact *artifact);
+/* Fills the string section, the manifest, and the records of skills and files. */
+void emit_records(Run *run, const Library *library, Artifact *artifact);
+
+/* Notes all that the edges need of text and atoms, while those are there. */
+void record_edges(Run *run, Library *library, Artifact *artifact);
+
+/* Waits for the dictionary, and packs the atoms. */
+void emit_atoms(Run *run, const Library *library, Artifact *artifact);
+
+/* A job for each skill, once nothing else will read its files. */
+void compress_and_release(Worker *worker, void *artifact, size_t skill);
+
+/* When all of those are done. */
+void emit_frames(Run *run, Artifact *artifact);
 
 /* Once the index has added its own. */
-void emit_edges(Run *run, Library *library, Artifact *artifact);
+void emit_edges(Run *run, const Library *library, Artifact *artifact);
 
 /* Puts the sections into an LMDB file with a trailer, and renames that over the output. */
 void write_artifact(Run *run, Artifact *artifact);
+
+/* A heading too long for a block of atoms stands among the strings. */
+bool has_long_heading(const Atom *atom);
+Slice heading_and_fragment(Arena *arena, const Atom *atom);
 
 /* For the manifest. The digest is SHA-256 over "MODE SHA256 PATH\0" for each stored file, by path.
  */

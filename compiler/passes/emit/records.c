@@ -1,6 +1,5 @@
 /* Lays the model out as the flat records of formats/artifact/layout.h. */
 #include "compiler/passes/emit/emit.h"
-#include "formats/base/hash.h"
 #include "formats/text/tokens.h"
 
 #define MAX_METADATA_KEY_SIZE 1024
@@ -10,10 +9,8 @@ typedef struct {
     const Library *library;
     Artifact *artifact;
     Buffer strings;
-    Map interned;
     SkillRecord *skills;
     FileRecord *files;
-    AtomRecord *atoms;
     ARRAY(MetadataRecord) metadata;
 } Records;
 
@@ -21,7 +18,7 @@ typedef struct {
 static StringRef intern(Records *r, Slice text) {
     if (!text.size)
         return 0;
-    uint32_t *ref = map_at(r->run->arena, &r->interned, text);
+    uint32_t *ref = map_at(r->run->arena, &r->artifact->string_refs, text);
     if (*ref == NONE) {
         *ref = (StringRef)r->strings.size;
         buffer_add(&r->strings, text);
@@ -30,49 +27,17 @@ static StringRef intern(Records *r, Slice text) {
     return *ref;
 }
 
-static AtomRecord atom_record(const Atom *atom) {
-    const File *file = atom->file;
-    Slice body = atom_body(atom), trimmed = slice_trim(body);
-    uint32_t position = (uint32_t)(atom - file->atoms.items);
-    uint64_t tokens = token_estimate(body);
-    return (AtomRecord){
-        .offset = atom->start,
-        .line = file_line_at(file, atom->start),
-        .body = (atom->body - atom->start) & MAX_ATOM_PREFIX,
-        .tokens = MIN(tokens, MAX_ATOM_TOKENS) & MAX_ATOM_TOKENS,
-        .hash = (uint32_t)hash_bytes(trimmed.data, trimmed.size),
-        .parent = (uint16_t)(atom->parent == NONE ? 0 : position - atom->parent),
-        .part = (uint16_t)atom->part,
-        .core = atom->core_size & MAX_CORE_SIZE,
-        .summary_start = atom->summary_start & MAX_SUMMARY_START,
-        .summary_size = (uint8_t)atom->summary_size,
-        .level = atom->level & 7U,
-        .has_fragment = atom->fragment.size > 0,
-        .is_counterexample = atom->is_counterexample,
-        .kind = (uint8_t)atom->kind,
-        .flags = (uint8_t)atom->flags,
-    };
-}
-
-/* All that needs no strings, which are numbered in one fixed order afterwards. */
-static void lay_out_skill(Worker *worker, void *context, size_t index) {
-    (void)worker;
-    Records *r = context;
-    const Skill *skill = r->library->skills.items[index];
-    FOR_EACH (File *, each, skill->files) {
-        const File *file = *each;
-        FileRecord *record = &r->files[file->index];
-        *record = (FileRecord){.skill = skill->index,
-                               .size = (uint32_t)file->bytes.size,
-                               .text = r->artifact->texts[file->index],
-                               .bytes = r->artifact->originals[file->index],
-                               .atoms = {file->first_atom, file->atoms.count},
-                               .lines = file_last_line(file),
-                               .flags = file->flags};
-        memcpy(record->sha256, file->sha256, SHA256_SIZE);
-        FOR_EACH (const Atom, atom, file->atoms)
-            r->atoms[atom_index(atom)] = atom_record(atom);
-    }
+static FileRecord file_record(Records *r, const File *file) {
+    FileRecord record = {.path = intern(r, slice_of(file->local_path)),
+                         .skill = file->skill->index,
+                         .size = (uint32_t)file->bytes.size,
+                         .text = r->artifact->texts[file->index],
+                         .bytes = r->artifact->originals[file->index],
+                         .atoms = {file->first_atom, file->atoms.count},
+                         .lines = file_last_line(file),
+                         .flags = file->flags};
+    memcpy(record.sha256, file->sha256, SHA256_SIZE);
+    return record;
 }
 
 static void add_metadata(Records *r, Slice key, const YamlNode *node) {
@@ -103,16 +68,6 @@ static void name_skill(Records *r, const Skill *skill) {
     record->flags = skill->flags;
 }
 
-static Slice heading_and_fragment(Arena *arena, const Atom *atom) {
-    if (!atom->fragment.size)
-        return atom->heading;
-    Buffer both = arena_buffer(arena);
-    buffer_add(&both, atom->heading);
-    buffer_add_byte(&both, '\0');
-    buffer_add(&both, atom->fragment);
-    return buffer_slice(&both);
-}
-
 static void describe_skill(Records *r, const Skill *skill) {
     SkillRecord *record = &r->skills[skill->index];
     record->frontmatter = r->artifact->frontmatters[skill->index];
@@ -122,9 +77,9 @@ static void describe_skill(Records *r, const Skill *skill) {
         add_metadata(r, SLICE(""), metadata);
     record->metadata.count = r->metadata.count - record->metadata.first;
     FOR_EACH (File *, file, skill->files) {
-        r->files[(*file)->index].path = intern(r, slice_of((*file)->local_path));
+        r->files[(*file)->index] = file_record(r, *file);
         FOR_EACH (const Atom, atom, (*file)->atoms)
-            r->atoms[atom_index(atom)].heading =
+            if (has_long_heading(atom))
                 intern(r, heading_and_fragment(r->run->arena, atom));
     }
 }
@@ -142,9 +97,9 @@ static void emit_names(Records *r) {
     uint32_t count = library->skills.count, *names = NEW_ARRAY(run->arena, uint32_t, count);
     Skill **sorted = arena_copy(run->arena, library->skills.items, count * sizeof(Skill *));
     array_sort(sorted, count, sizeof(Skill *), compare_names);
-    Map paths = {0};
+    Map paths = map_for(&run->worker->scratch, count);
     for (uint32_t i = 0; i < count; i++)
-        *map_at(run->arena, &paths, slice_of(sorted[i]->path)) = sorted[i]->index;
+        *map_at(&run->worker->scratch, &paths, slice_of(sorted[i]->path)) = sorted[i]->index;
     for (uint32_t i = 0; i < count; i++) {
         names[i] = sorted[i]->index;
         uint32_t at_that_path = map_get(&paths, sorted[i]->name);
@@ -217,9 +172,7 @@ void emit_records(Run *run, const Library *library, Artifact *artifact) {
                  artifact,
                  .strings = arena_buffer(run->arena),
                  .skills = NEW_ARRAY(run->arena, SkillRecord, library->skills.count),
-                 .files = NEW_ARRAY(run->arena, FileRecord, library->files.count),
-                 .atoms = NEW_ARRAY(run->arena, AtomRecord, library->atom_count)};
-    pool_run(run->pool, library->skills.count, lay_out_skill, &r);
+                 .files = NEW_ARRAY(run->arena, FileRecord, library->files.count)};
     buffer_add_byte(&r.strings, '\0');
     emit_manifest(&r);
     FOR_EACH (Skill *, skill, library->skills)
@@ -233,5 +186,4 @@ void emit_records(Run *run, const Library *library, Artifact *artifact) {
     artifact->sections[SECTION_SKILLS] = SECTION_OF(r.skills, library->skills.count);
     artifact->sections[SECTION_METADATA] = SECTION_OF(r.metadata.items, r.metadata.count);
     artifact->sections[SECTION_FILES] = SECTION_OF(r.files, library->files.count);
-    artifact->sections[SECTION_ATOMS] = SECTION_OF(r.atoms, library->atom_count);
 }

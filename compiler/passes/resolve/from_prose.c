@@ -1,5 +1,6 @@
 /* Edges that a skill states in plain prose. */
 #include "compiler/model/names.h"
+#include "compiler/model/unit_key.h"
 #include "compiler/passes/resolve/passages.h"
 #include "compiler/passes/resolve/resolve.h"
 #include "compiler/passes/resolve/tokens.h"
@@ -29,13 +30,21 @@ static const struct {
     [SENSE_STEP] = {VERB_ENHANCES, 0.8F, false},
 };
 
-typedef ARRAY(Edge) Edges;
+/* With numbers in place of pointers, so that the cache can keep it. */
+typedef struct {
+    uint32_t from, to, file, start, end;
+    Verb verb;
+    float weight;
+} StatedEdge;
+
+typedef ARRAY(StatedEdge) Edges;
 
 typedef struct {
     const Library *library;
     const Grammar *grammar;
-    Edges *stated; /* for each skill */
+    Slice *stated; /* for each skill: its StatedEdges */
     bool only_entry_files;
+    CacheTable *known;
 } ProsePass;
 
 /* One skill's prose, as it is read. */
@@ -131,13 +140,12 @@ static void add_stated_edge(ProseReader *reader, const Mention *mention, Sense s
     float weight = meanings[sense].weight * (file_is_entry(reader->file) ? 1 : REFERENCE_WEIGHT);
     float certainty = mention_certainty(mention, source);
     bool is_reversed = meanings[sense].is_reversed;
+    Place place = place_of(reader->file, mention->written);
     PUSH(&reader->worker->scratch, reader->edges,
-         (Edge){.from = is_reversed ? mention->skill : source,
-                .to = is_reversed ? source : mention->skill,
-                .verb = meanings[sense].verb,
-                .origin = ORIGIN_STATED,
-                .weight = weight * (binds(sense) ? (1 + certainty) / 2 : certainty),
-                .place = place_of(reader->file, mention->written)});
+         (StatedEdge){(is_reversed ? mention->skill : source)->index,
+                      (is_reversed ? source : mention->skill)->index, place.file->index,
+                      place.start, place.end, meanings[sense].verb,
+                      weight * (binds(sense) ? (1 + certainty) / 2 : certainty)});
 }
 
 static void read_mention(ProseReader *reader, const Passage *passage, const Mention *mention,
@@ -200,9 +208,7 @@ static void read_field(ProseReader *reader, const char *key) {
     read_passage(reader, &(Passage){.text = slice_from(text, text.size && text.data[0] == '"')});
 }
 
-static void read_skill(Worker *worker, void *context, size_t index) {
-    const ProsePass *pass = context;
-    const Skill *skill = pass->library->skills.items[index];
+static Edges read_skill(const ProsePass *pass, Worker *worker, const Skill *skill) {
     ProseReader reader = {pass->library, pass->grammar, worker, .file = skill_entry_file(skill)};
     read_field(&reader, "description");
     read_field(&reader, "compatibility");
@@ -216,16 +222,45 @@ static void read_skill(Worker *worker, void *context, size_t index) {
         if (reader.leads.count)
             for_each_passage(reader.file, read_if_promising, &reader);
     }
-    KEEP(&worker->arena, reader.edges);
-    pass->stated[index] = reader.edges;
+    return reader.edges;
+}
+
+/* A skill whose prose gives a finding is read every time. */
+static void read_or_load_skill(Worker *worker, void *context, size_t index) {
+    const ProsePass *pass = context;
+    const Skill *skill = pass->library->skills.items[index];
+    Slice *stated = &pass->stated[index];
+    if ((*stated = cache_row(pass->known, index, skill->key)).data)
+        return;
+    const Diagnostic *latest = worker->diagnostics;
+    Edges edges = read_skill(pass, worker, skill);
+    stated->size = edges.count * sizeof(StatedEdge);
+    stated->data = arena_copy(&worker->arena, edges.items, stated->size);
+    if (worker->diagnostics == latest)
+        cache_set_row(pass->known, &worker->arena, index, skill->key, *stated);
+}
+
+static void add_edges(Arena *arena, Library *library, Slice stated) {
+    for (size_t i = 0; i < stated.size / sizeof(StatedEdge); i++) {
+        const StatedEdge *edge = (const StatedEdge *)(const void *)stated.data + i;
+        PUSH(arena, library->edges,
+             (Edge){.from = library->skills.items[edge->from],
+                    .to = library->skills.items[edge->to],
+                    .verb = edge->verb,
+                    .origin = ORIGIN_STATED,
+                    .weight = edge->weight,
+                    .place = {library->files.items[edge->file], edge->start, edge->end}});
+    }
 }
 
 void resolve_prose(Run *run, Library *library) {
+    bool only_reports = run->options.overrides.only_reports;
     ProsePass pass = {library, grammar_new(run->arena),
-                      NEW_ARRAY(run->arena, Edges, library->skills.count),
-                      run->options.overrides.only_reports};
-    pool_run(run->pool, library->skills.count, read_skill, &pass);
+                      NEW_ARRAY(run->arena, Slice, library->skills.count), only_reports,
+                      open_skill_table(run->cache, run->arena,
+                                       only_reports ? "edges to check" : "edges", library)};
+    pool_run(run->pool, library->skills.count, read_or_load_skill, &pass);
+    cache_table_close(pass.known, &run->worker->scratch);
     for (uint32_t i = 0; i < library->skills.count; i++)
-        FOR_EACH (const Edge, edge, pass.stated[i])
-            PUSH(run->arena, library->edges, *edge);
+        add_edges(run->arena, library, pass.stated[i]);
 }

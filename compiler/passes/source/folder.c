@@ -172,9 +172,9 @@ static Content read_entry(Source *base, Arena *arena, const Entry *entry, const 
     Content content = entry ? (Content){.outcome = READ_OK} : vet_path(source, arena, path);
     if (content.outcome != READ_OK)
         return content;
-    unsigned mode = 0;
-    int error = read_file_and_mode(arena, path, limit, &content.bytes, &mode);
-    content.executable = mode & S_IXUSR;
+    struct stat status = {0};
+    int error = read_file_and_status(arena, path, limit, &content.bytes, &status);
+    content.executable = status.st_mode & S_IXUSR;
     return error ? unread(arena, error) : content;
 }
 
