@@ -15,10 +15,10 @@
  */
 #define PORTABLE __attribute__((always_inline)) static inline
 
-PORTABLE void blend(int32_t *restrict scores, const int32_t *restrict seeds,
-                    const int32_t *restrict dots, size_t count, Blend how) {
+PORTABLE void blend(int32_t *restrict scores, const int32_t *restrict dots, size_t count,
+                    Blend how) {
     for (size_t i = 0, end = simd_whole(count); i < end; i++) {
-        int32_t seed = seeds[i];
+        int32_t seed = scores[i];
         int32_t gain = dots[i] - how.bias;
         int32_t counts = -(gain > (how.floor & -(seed == 0)));
         gain = MIN(gain, how.ceiling) & counts;
@@ -26,37 +26,41 @@ PORTABLE void blend(int32_t *restrict scores, const int32_t *restrict seeds,
     }
 }
 
-/* Lays the scores out in columns, and goes just under the best of the limit-th best column. */
+/* Lays the scores out in columns, and bisects to a little under the limit-th best column's best. */
 PORTABLE int32_t guess_bar(const int32_t *scores, size_t count, uint32_t limit) {
     enum {
-        COLUMNS = 4 * SIMD_LANES
+        MAX_COLUMNS = 4096
     };
-    int32_t tops[COLUMNS] = {0};
-    for (size_t row = 0; row + COLUMNS <= count; row += COLUMNS)
-        for (size_t i = 0; i < COLUMNS; i++)
+    size_t columns = simd_padded(MIN(2 * (size_t)limit + 2 * SIMD_LANES, MAX_COLUMNS));
+    int32_t tops[MAX_COLUMNS];
+    memset(tops, 0, columns * sizeof *tops);
+    for (size_t row = 0; row < count; row += columns)
+        for (size_t i = 0, end = simd_whole(MIN(columns, count - row)); i < end; i++)
             tops[i] = MAX(tops[i], scores[row + i]);
-    uint32_t as_good[COLUMNS] = {0};
-    for (size_t other = 0; other < COLUMNS; other++)
-        for (size_t i = 0; i < COLUMNS; i++)
-            as_good[i] += tops[other] >= tops[i];
     int32_t bar = 0;
-    for (size_t i = 0; i < COLUMNS; i++)
-        bar = MAX(bar, (tops[i] - 1) & -(int32_t)(as_good[i] >= limit));
+    for (int32_t step = 1 << 24; step > bar / 32; step /= 2) {
+        uint32_t above = 0;
+        for (size_t i = 0; i < simd_whole(columns); i++)
+            above += tops[i] > bar + step;
+        bar += above >= limit ? step : 0;
+    }
     return bar;
 }
 
-static void blend_plain(int32_t *restrict scores, const int32_t *restrict seeds,
-                        const int32_t *restrict dots, size_t count, Blend how) {
-    blend(scores, seeds, dots, count, how);
+static void blend_plain(int32_t *restrict scores, const int32_t *restrict dots, size_t count,
+                        Blend how) {
+    blend(scores, dots, count, how);
 }
 
 static int32_t guess_bar_plain(const int32_t *scores, size_t count, uint32_t limit) {
     return guess_bar(scores, count, limit);
 }
 
-static void add_row_scalar(int32_t *scores, const uint8_t *impacts, size_t count, int32_t weight) {
-    for (size_t i = 0; i < count; i++)
-        scores[i] += weight * impacts[i];
+static void sum_rows_scalar(int32_t *scores, size_t count, const Row *rows, size_t row_count) {
+    memset(scores, 0, count * sizeof *scores);
+    for (const Row *row = rows; row < rows + row_count; row++)
+        for (size_t i = 0; i < count; i++)
+            scores[i] += row->weight * row->impacts[i];
 }
 
 static void dot_scalar(int32_t *out, const uint8_t *vectors, size_t count, const int8_t *query,
@@ -72,10 +76,18 @@ static void dot_scalar(int32_t *out, const uint8_t *vectors, size_t count, const
     }
 }
 
-static size_t find_above_scalar(const int32_t *scores, size_t from, size_t count, int32_t bar) {
-    while (from < count && scores[from] <= bar)
-        from++;
-    return from - from % SIMD_LANES;
+static size_t find_above_plain(uint32_t *places, const int32_t *scores, size_t count, int32_t bar) {
+    size_t found = 0;
+    for (size_t run = 0; run < count; run += SIMD_LANES) {
+        int32_t any = 0;
+        for (size_t i = 0; i < SIMD_LANES; i++)
+            any |= -(scores[run + i] > bar);
+        for (size_t i = run; any && i < run + SIMD_LANES; i++) {
+            places[found] = (uint32_t)i;
+            found += scores[i] > bar;
+        }
+    }
+    return found;
 }
 
 #if defined(__x86_64__) || defined(__aarch64__)
@@ -98,13 +110,21 @@ AVX2 static inline void store_avx2(void *to, __m256i value) {
     _mm256_storeu_si256(to, value);
 }
 
-AVX2 static void add_row_avx2(int32_t *scores, const uint8_t *impacts, size_t count,
-                              int32_t weight) {
-    __m256i weights = _mm256_set1_epi32(weight);
-    for (size_t i = 0; i < count; i += 8) {
-        __m256i wide = _mm256_cvtepu8_epi32(_mm_loadl_epi64((const void *)(impacts + i)));
-        store_avx2(scores + i,
-                   _mm256_add_epi32(load_avx2(scores + i), _mm256_madd_epi16(wide, weights)));
+AVX2 static inline __m256i weigh_avx2(const Row *row, size_t at) {
+    __m256i wide = _mm256_cvtepu8_epi32(_mm_loadl_epi64((const void *)(row->impacts + at)));
+    return _mm256_madd_epi16(wide, _mm256_set1_epi32(row->weight));
+}
+
+AVX2 static void sum_rows_avx2(int32_t *scores, size_t count, const Row *rows, size_t row_count) {
+    for (size_t i = 0; i < count; i += SIMD_LANES) {
+        __m256i low = _mm256_setzero_si256();
+        __m256i high = low;
+        for (const Row *row = rows; row < rows + row_count; row++) {
+            low = _mm256_add_epi32(low, weigh_avx2(row, i));
+            high = _mm256_add_epi32(high, weigh_avx2(row, i + 8));
+        }
+        store_avx2(scores + i, low);
+        store_avx2(scores + i + 8, high);
     }
 }
 
@@ -128,31 +148,45 @@ AVX2 static void dot_avx2(int32_t *out, const uint8_t *vectors, size_t count, co
     }
 }
 
-AVX2 static void blend_avx2(int32_t *restrict scores, const int32_t *restrict seeds,
-                            const int32_t *restrict dots, size_t count, Blend how) {
-    blend(scores, seeds, dots, count, how);
+AVX2 static void blend_avx2(int32_t *restrict scores, const int32_t *restrict dots, size_t count,
+                            Blend how) {
+    blend(scores, dots, count, how);
 }
 
 AVX2 static int32_t guess_bar_avx2(const int32_t *scores, size_t count, uint32_t limit) {
     return guess_bar(scores, count, limit);
 }
 
-AVX2 static size_t find_above_avx2(const int32_t *scores, size_t from, size_t count, int32_t bar) {
-    for (; from < count; from += SIMD_LANES) {
-        __m256i best = _mm256_max_epi32(load_avx2(scores + from), load_avx2(scores + from + 8));
-        if (_mm256_movemask_epi8(_mm256_cmpgt_epi32(best, _mm256_set1_epi32(bar))))
-            break;
-    }
-    return from;
+/* Appends the place of each lane that the mask has. */
+static inline size_t add_places(uint32_t *places, size_t found, size_t run, unsigned mask) {
+    for (; mask; mask &= mask - 1)
+        places[found++] = (uint32_t)run + (uint32_t)__builtin_ctz(mask);
+    return found;
 }
 
-AVX512 static void add_row_avx512(int32_t *scores, const uint8_t *impacts, size_t count,
-                                  int32_t weight) {
-    __m512i weights = _mm512_set1_epi32(weight);
+AVX2 static inline unsigned above_avx2(const int32_t *scores, int32_t bar) {
+    __m256i above = _mm256_cmpgt_epi32(load_avx2(scores), _mm256_set1_epi32(bar));
+    return (unsigned)_mm256_movemask_ps(_mm256_castsi256_ps(above));
+}
+
+AVX2 static size_t find_above_avx2(uint32_t *places, const int32_t *scores, size_t count,
+                                   int32_t bar) {
+    size_t found = 0;
+    for (size_t run = 0; run < count; run += SIMD_LANES)
+        found = add_places(places, found, run,
+                           above_avx2(scores + run, bar) | above_avx2(scores + run + 8, bar) << 8);
+    return found;
+}
+
+AVX512 static void sum_rows_avx512(int32_t *scores, size_t count, const Row *rows,
+                                   size_t row_count) {
     for (size_t i = 0; i < count; i += SIMD_LANES) {
-        __m512i wide = _mm512_cvtepu8_epi32(_mm_loadu_si128((const void *)(impacts + i)));
-        _mm512_storeu_si512(scores + i, _mm512_add_epi32(_mm512_loadu_si512(scores + i),
-                                                         _mm512_madd_epi16(wide, weights)));
+        __m512i sums = _mm512_setzero_si512();
+        for (const Row *row = rows; row < rows + row_count; row++) {
+            __m512i wide = _mm512_cvtepu8_epi32(_mm_loadu_si128((const void *)(row->impacts + i)));
+            sums = _mm512_add_epi32(sums, _mm512_madd_epi16(wide, _mm512_set1_epi32(row->weight)));
+        }
+        _mm512_storeu_si512(scores + i, sums);
     }
 }
 
@@ -169,31 +203,38 @@ AVX512 static void dot_avx512(int32_t *out, const uint8_t *vectors, size_t count
     }
 }
 
-AVX512 static void blend_avx512(int32_t *restrict scores, const int32_t *restrict seeds,
-                                const int32_t *restrict dots, size_t count, Blend how) {
-    blend(scores, seeds, dots, count, how);
+AVX512 static void blend_avx512(int32_t *restrict scores, const int32_t *restrict dots,
+                                size_t count, Blend how) {
+    blend(scores, dots, count, how);
 }
 
 AVX512 static int32_t guess_bar_avx512(const int32_t *scores, size_t count, uint32_t limit) {
     return guess_bar(scores, count, limit);
 }
 
-AVX512 static size_t find_above_avx512(const int32_t *scores, size_t from, size_t count,
+AVX512 static size_t find_above_avx512(uint32_t *places, const int32_t *scores, size_t count,
                                        int32_t bar) {
-    while (from < count &&
-           !_mm512_cmpgt_epi32_mask(_mm512_loadu_si512(scores + from), _mm512_set1_epi32(bar)))
-        from += SIMD_LANES;
-    return from;
+    size_t found = 0;
+    for (size_t run = 0; run < count; run += SIMD_LANES)
+        found = add_places(
+            places, found, run,
+            _mm512_cmpgt_epi32_mask(_mm512_loadu_si512(scores + run), _mm512_set1_epi32(bar)));
+    return found;
 }
 
 #elif defined(__aarch64__)
 
-static void add_row_neon(int32_t *scores, const uint8_t *impacts, size_t count, int32_t weight) {
-    int16_t narrow = (int16_t)weight;
+static void sum_rows_neon(int32_t *scores, size_t count, const Row *rows, size_t row_count) {
     for (size_t i = 0; i < count; i += 8) {
-        int16x8_t wide = vreinterpretq_s16_u16(vmovl_u8(vld1_u8(impacts + i)));
-        vst1q_s32(scores + i, vmlal_n_s16(vld1q_s32(scores + i), vget_low_s16(wide), narrow));
-        vst1q_s32(scores + i + 4, vmlal_high_n_s16(vld1q_s32(scores + i + 4), wide, narrow));
+        int32x4_t low = vdupq_n_s32(0);
+        int32x4_t high = low;
+        for (const Row *row = rows; row < rows + row_count; row++) {
+            int16x8_t wide = vreinterpretq_s16_u16(vmovl_u8(vld1_u8(row->impacts + i)));
+            low = vmlal_n_s16(low, vget_low_s16(wide), (int16_t)row->weight);
+            high = vmlal_high_n_s16(high, wide, (int16_t)row->weight);
+        }
+        vst1q_s32(scores + i, low);
+        vst1q_s32(scores + i + 4, high);
     }
 }
 
@@ -217,36 +258,26 @@ static void dot_neon(int32_t *out, const uint8_t *vectors, size_t count, const i
             vst1q_s32(out + i + 4 * part, sums[part]);
     }
 }
-
-static size_t find_above_neon(const int32_t *scores, size_t from, size_t count, int32_t bar) {
-    for (; from < count; from += SIMD_LANES) {
-        int32x4_t low = vmaxq_s32(vld1q_s32(scores + from), vld1q_s32(scores + from + 4));
-        int32x4_t high = vmaxq_s32(vld1q_s32(scores + from + 8), vld1q_s32(scores + from + 12));
-        if (vmaxvq_s32(vmaxq_s32(low, high)) > bar)
-            break;
-    }
-    return from;
-}
 #endif
 
 const Kernels *simd_kernels(SimdLevel level) {
 #if defined(__x86_64__)
-    static const Kernels avx2 = {add_row_avx2, dot_avx2, blend_avx2, guess_bar_avx2,
+    static const Kernels avx2 = {sum_rows_avx2, dot_avx2, blend_avx2, guess_bar_avx2,
                                  find_above_avx2};
-    static const Kernels avx512 = {add_row_avx512, dot_avx512, blend_avx512, guess_bar_avx512,
+    static const Kernels avx512 = {sum_rows_avx512, dot_avx512, blend_avx512, guess_bar_avx512,
                                    find_above_avx512};
     if (level == SIMD_AVX2 && __builtin_cpu_supports("avx2"))
         return &avx2;
     if (level == SIMD_AVX512 && __builtin_cpu_supports("avx512bw"))
         return &avx512;
 #elif defined(__aarch64__)
-    static const Kernels neon = {add_row_neon, dot_neon, blend_plain, guess_bar_plain,
-                                 find_above_neon};
+    static const Kernels neon = {sum_rows_neon, dot_neon, blend_plain, guess_bar_plain,
+                                 find_above_plain};
     if (level == SIMD_NEON)
         return &neon;
 #endif
-    static const Kernels scalar = {add_row_scalar, dot_scalar, blend_plain, guess_bar_plain,
-                                   find_above_scalar};
+    static const Kernels scalar = {sum_rows_scalar, dot_scalar, blend_plain, guess_bar_plain,
+                                   find_above_plain};
     return level == SIMD_SCALAR ? &scalar : NULL;
 }
 

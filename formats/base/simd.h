@@ -20,6 +20,11 @@ enum {
     SIMD_QUERY_MAX = 63, /* a query's components lie within ± this, so no 16-bit sum saturates */
 };
 
+typedef struct {
+    const uint8_t *impacts;
+    int32_t weight; /* below 2^15 */
+} Row;
+
 /* How dot products become score. All but `worth` is in their units. */
 typedef struct {
     int32_t bias;    /* is taken off each */
@@ -30,19 +35,18 @@ typedef struct {
 
 /* Each `count` is a multiple of SIMD_LANES. No pointer needs more than its type's alignment. */
 typedef struct {
-    /* scores[i] += weight * impacts[i], for a weight below 2^15. */
-    void (*add_row)(int32_t *scores, const uint8_t *impacts, size_t count, int32_t weight);
+    /* scores[i] = the sum of each row's weight * impacts[i]. */
+    void (*sum_rows)(int32_t *scores, size_t count, const Row *rows, size_t row_count);
     /* The dot product of `query` with each of `count` vectors, laid out as simd_place says. */
     void (*dot)(int32_t *out, const uint8_t *vectors, size_t count, const int8_t *query,
                 size_t dimensions);
-    /* scores[i] = seeds[i] + what dots[i] is worth. The arrays do not overlap. */
-    void (*blend)(int32_t *scores, const int32_t *seeds, const int32_t *dots, size_t count,
-                  Blend how);
+    /* scores[i] += what dots[i] is worth. The arrays do not overlap. */
+    void (*blend)(int32_t *scores, const int32_t *dots, size_t count, Blend how);
     /* 0, or a bar that at least `limit` scores are above, and seldom many more. */
     int32_t (*guess_bar)(const int32_t *scores, size_t count, uint32_t limit);
-    /* The start of the first run of SIMD_LANES from `from` on with a score above `bar`, or count.
-     */
-    size_t (*find_above)(const int32_t *scores, size_t from, size_t count, int32_t bar);
+    /* Lists the places of the scores above `bar`, in order, and returns how many. The list needs
+     * room for `count`. */
+    size_t (*find_above)(uint32_t *places, const int32_t *scores, size_t count, int32_t bar);
 } Kernels;
 
 /* The best level of this processor, but no higher than the environment variable SKILLRT_SIMD

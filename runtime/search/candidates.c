@@ -6,30 +6,47 @@
  */
 #include "runtime/search/format1.h"
 
+/* `skills` are the candidates in rising order, and then NONE. Each is labelled with its place in
+ * `row`. */
+static void read_postings(const Searcher *searcher, const IndexTerm *term, const uint32_t *skills,
+                          uint8_t row[1 + CANDIDATES]) {
+    const uint8_t *labels = searcher->labels;
+    PostingBlock block = {0};
+    while (*skills != NONE && index_next_block(&searcher->index, term, &block)) {
+        size_t at = block.before, count = *skills < block.last ? block.count : 0;
+#pragma GCC unroll 8
+        for (size_t i = 0; i < count; i++)
+            row[labels[(at += block.steps[i]) - 1]] = (uint8_t)block.impacts[i];
+        while (*skills < block.last)
+            skills++;
+    }
+}
+
 /* Fills `impacts` with a second pass over the postings. */
 static void find_impacts(Searcher *searcher) {
     const Query *query = searcher->query;
-    uint8_t *columns = searcher->columns;
-    size_t skill_count = searcher->index.skill_count;
-    for (uint32_t c = 0; c < searcher->candidate_count; c++)
-        columns[searcher->candidates[c].skill] = (uint8_t)(c + 1);
+    uint32_t count = searcher->candidate_count, skills[CANDIDATES], rising[CANDIDATES + 1];
+    for (uint32_t c = 0; c < CANDIDATES; c++)
+        skills[c] = c < count ? searcher->candidates[c].skill : NONE;
+    rising[count] = NONE;
+    for (uint32_t c = 0; c < count; c++) {
+        uint32_t place = 0;
+        for (uint32_t other = 0; other < CANDIDATES; other++)
+            place += skills[other] < skills[c];
+        rising[place] = skills[c];
+        searcher->labels[skills[c]] = (uint8_t)(c + 1);
+    }
     for (uint32_t t = 0; t < query->best_count; t++) {
         const IndexTerm *term = &query->terms[query->best[t]].found;
         uint8_t row[1 + CANDIDATES] = {0}; /* the first takes all other skills' */
-        for (uint32_t c = 0; term->is_dense && c < searcher->candidate_count; c++)
-            row[c + 1] = term->postings[searcher->candidates[c].skill];
-        const Posting *postings = (const Posting *)term->postings;
-        size_t count = term->is_dense ? 0 : term->size / sizeof *postings;
-        for (size_t i = 0, at = 0; i < count; i++) {
-            at = posting_skill(at, postings[i]);
-            if (at - 1 >= skill_count)
-                break;
-            row[columns[at - 1]] = postings[i].impact;
-        }
+        for (uint32_t c = 0; term->is_dense && c < count; c++)
+            row[c + 1] = term->postings[skills[c]];
+        if (!term->is_dense)
+            read_postings(searcher, term, rising, row);
         memcpy(searcher->impacts[t], row + 1, CANDIDATES);
     }
-    for (uint32_t c = 0; c < searcher->candidate_count; c++)
-        columns[searcher->candidates[c].skill] = 0;
+    for (uint32_t c = 0; c < count; c++)
+        searcher->labels[skills[c]] = 0;
 }
 
 static void weigh_words(Searcher *searcher) {
@@ -114,10 +131,10 @@ static float total_evidence(const Query *query, const Candidate *c) {
 }
 
 static void take_candidates(Searcher *searcher) {
-    Scored best[CANDIDATES];
-    searcher->candidate_count = select_best(searcher, searcher->seeds, best, CANDIDATES);
+    select_best(searcher, MAX(searcher->reach, CANDIDATES));
+    searcher->candidate_count = MIN(searcher->picked_count, CANDIDATES);
     for (uint32_t c = 0; c < searcher->candidate_count; c++)
-        searcher->candidates[c] = (Candidate){.skill = best[c].skill};
+        searcher->candidates[c] = (Candidate){.skill = searcher->picked[c].skill};
 }
 
 static void weigh_text(Searcher *searcher) {
@@ -146,13 +163,13 @@ void weigh_candidates(Searcher *searcher, float per_weight) {
         weigh_text(searcher);
     else
         memset(searcher->impacts, 0, sizeof searcher->impacts);
-    float top = (float)searcher->seeds[searcher->candidates[0].skill];
+    float top = (float)searcher->scores[searcher->candidates[0].skill];
     for (uint32_t c = 0; c < searcher->candidate_count; c++) {
         Candidate *candidate = &searcher->candidates[c];
         if (searcher->meaning_weight > 0)
             candidate->meaning = weigh_meaning(searcher, candidate->skill);
         candidate->evidence = total_evidence(searcher->query, candidate);
-        int32_t *seed = &searcher->seeds[candidate->skill];
+        int32_t *seed = &searcher->scores[candidate->skill];
         *seed = index_is_format1(&searcher->index)
                     ? *seed + format1_bonus(candidate, per_weight, top)
                     : (int32_t)MIN(candidate->evidence * per_weight, MAX_SEED_SCORE);

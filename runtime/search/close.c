@@ -151,8 +151,8 @@ static uint32_t original_version(Searcher *searcher, uint32_t skill) {
 /* Queues the best `wanted` skills, less the `skipped` best. Returns how many there were. */
 static uint32_t queue_best(Closing *closing, uint32_t skipped, uint32_t wanted) {
     Searcher *searcher = closing->searcher;
-    Scored *best = searcher->picked;
-    uint32_t count = searcher->picked_count = select_best(searcher, searcher->scores, best, wanted);
+    const Scored *best = searcher->picked;
+    uint32_t count = select_best(searcher, wanted);
     for (uint32_t i = skipped; i < count; i++) {
         Scored item = {best[i].score + format1_folder_bonus(searcher, best[i].skill),
                        current_version(closing, original_version(searcher, best[i].skill))};

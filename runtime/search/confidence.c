@@ -152,11 +152,16 @@ static void lift_need(Searcher *searcher, const Candidate *first, Candidate *can
         searcher_mark(searcher, candidate->skill)->flags |= MARK_NEEDED;
 }
 
-static uint32_t best_by(const Searcher *searcher, const int32_t *scores) {
+static Scored standing(const Searcher *searcher, uint32_t c, bool as_seed) {
+    const Candidate *candidate = &searcher->candidates[c];
+    return (Scored){as_seed ? candidate->seed : searcher->scores[candidate->skill],
+                    candidate->skill};
+}
+
+static uint32_t best_by_score(const Searcher *searcher, bool as_seed) {
     uint32_t best = 0;
     for (uint32_t c = 1; c < searcher->candidate_count; c++)
-        if (scored_before(candidate_score(searcher, scores, c),
-                          candidate_score(searcher, scores, best)))
+        if (scored_before(standing(searcher, c, as_seed), standing(searcher, best, as_seed)))
             best = c;
     return best;
 }
@@ -171,8 +176,8 @@ static uint32_t best_by_evidence(const Searcher *searcher) {
 
 /* Learned vectors and edges find a hit's companions, but are poor judges of which is the best. */
 static uint32_t choose_first(Searcher *searcher) {
-    uint32_t top = best_by(searcher, searcher->scores);
-    uint32_t first = best_by(searcher, searcher->seeds);
+    uint32_t top = best_by_score(searcher, false);
+    uint32_t first = best_by_score(searcher, true);
     if (searcher_mark(searcher, searcher->candidates[first].skill)->flags & MARK_SEEDED)
         return best_by_evidence(searcher); /* a seed says nothing of how well the others fit */
     if (index_is_format1(&searcher->index) || searcher->index.header.model_dimensions)

@@ -76,28 +76,35 @@ IndexTerm index_find(const Index *index, Term term) {
     return (IndexTerm){0};
 }
 
-#define POSTING_BLOCK 16
-
-/* How many skills a block of postings passes; without a branch, so it becomes vector work. */
-static size_t block_span(const Posting *postings) {
+bool index_next_block(const Index *index, const IndexTerm *term, PostingBlock *block) {
+    const uint8_t *next = term->postings + block->read * sizeof(Posting);
+    size_t count = block->count = MIN(term->size / sizeof(Posting) - block->read, POSTING_BLOCK);
+    uint16_t pairs[POSTING_BLOCK];
+    if (count == POSTING_BLOCK)
+        memcpy(pairs, next, sizeof pairs);
+    else
+        memcpy(memset(pairs, 0, sizeof pairs), next, count * sizeof *pairs);
     uint32_t span = 0;
-    for (size_t i = 0; i < POSTING_BLOCK; i++)
-        span += (uint32_t)posting_skill(0, postings[i]);
-    return span;
+    for (size_t i = 0; i < POSTING_BLOCK; i++) {
+        uint16_t near = (uint16_t)((pairs[i] & 0xFF) + 1), far = (uint16_t)(pairs[i] << 8);
+        block->impacts[i] = (int16_t)(pairs[i] >> 8);
+        span += block->steps[i] = block->impacts[i] ? near : far;
+    }
+    block->read += count;
+    block->before = block->last;
+    block->last += span;
+    return block->steps[0] > 0 && block->last <= index->skill_count;
 }
 
-bool index_term_in(const IndexTerm *term, uint32_t skill) {
+bool index_term_in(const Index *index, const IndexTerm *term, uint32_t skill) {
     if (term->is_dense)
         return term->postings[skill] > 0;
-    const Posting *postings = (const Posting *)term->postings;
-    size_t count = term->size / sizeof *postings, i = 0, at = 0; /* `at` counts from 1 */
-    for (size_t span; i + POSTING_BLOCK <= count && at + (span = block_span(postings + i)) <= skill;
-         i += POSTING_BLOCK)
-        at += span;
-    for (; i < count && at <= skill; i++) {
-        at = posting_skill(at, postings[i]);
-        if (at == skill + 1UL)
-            return postings[i].impact > 0;
-    }
-    return false;
+    PostingBlock block = {0};
+    while (block.last <= skill)
+        if (!index_next_block(index, term, &block))
+            return false;
+    size_t i = 0, at = block.before;
+    while ((at += block.steps[i]) <= skill)
+        i++;
+    return at == skill + 1UL && block.impacts[i] > 0;
 }

@@ -31,12 +31,27 @@ typedef struct {
 IndexTerm index_find(const Index *index, Term term);
 
 /* Whether the skill uses the term. Slow: for explaining. */
-bool index_term_in(const IndexTerm *term, uint32_t skill);
+bool index_term_in(const Index *index, const IndexTerm *term, uint32_t skill);
 
 /* The skill that a posting stands at, after the one that the posting before it stood at. */
 static inline size_t posting_skill(size_t previous, Posting posting) {
     return previous + (posting.impact ? posting.gap + 1U : posting.gap * 256U);
 }
+
+#define POSTING_BLOCK 32
+
+/* Sparse postings are read a block at a time, which is vector work and needs one bounds check.
+ * Start with all 0. */
+typedef struct {
+    size_t read;                   /* postings so far, with this block's */
+    size_t before, last;           /* it covers the skills [before, last) */
+    size_t count;                  /* of its postings */
+    uint16_t steps[POSTING_BLOCK]; /* from the skill of the posting before, or from before - 1 */
+    int16_t impacts[POSTING_BLOCK];
+} PostingBlock;
+
+/* False at the end, or if the block leads out of the library. */
+bool index_next_block(const Index *index, const IndexTerm *term, PostingBlock *block);
 
 /* Elements [first, end) of a section, with their count; none if they do not lie inside it. */
 static inline const void *index_run(const Index *index, Section section, size_t element_size,

@@ -9,22 +9,21 @@
 /* The arrays by skill lie in one block with the searcher; pages that go unused cost nothing. */
 Searcher *searcher_new(Cursor *cursor) {
     size_t count = simd_padded(cursor->library->skill_count);
-    size_t each = 4 * sizeof(int32_t) + sizeof(Verdict) + sizeof(Mark) + 4 * sizeof(Scored) + 1;
+    size_t each = 3 * sizeof(int32_t) + sizeof(Verdict) + sizeof(Mark) + 4 * sizeof(Scored) + 1;
     size_t line = SIMD_LANES * sizeof(int32_t);
     Searcher *searcher = cursor_allocate(cursor, 1, sizeof *searcher + line + count * each);
     if (!searcher)
         return NULL;
     char *rest = (char *)(searcher + 1);
-    searcher->seeds = (void *)(rest + -(uintptr_t)rest % line);
-    searcher->dots = searcher->seeds + count;
-    searcher->scores = searcher->dots + count;
-    searcher->mark_places = (void *)(searcher->scores + count);
+    searcher->scores = (void *)(rest + -(uintptr_t)rest % line);
+    searcher->scratch = searcher->scores + count;
+    searcher->mark_places = (void *)(searcher->scratch + count);
     searcher->verdicts = (void *)(searcher->mark_places + count);
     searcher->marks = (void *)(searcher->verdicts + count);
     searcher->shortlist = (void *)(searcher->marks + count);
     searcher->picked = searcher->shortlist + count;
     searcher->queue = searcher->picked + count;
-    searcher->columns = (void *)(searcher->queue + 2 * count);
+    searcher->labels = (void *)(searcher->queue + 2 * count);
     searcher->cursor = cursor;
     return searcher;
 }
@@ -113,12 +112,14 @@ Ranking search_run(Searcher *searcher, const skillrt_query *query) {
     if (!search_set_view(searcher, query) || !prepare(searcher))
         return (Ranking){0};
     searcher->skipped = query->skip_stages;
+    uint32_t limit = query->limit ? query->limit : DEFAULT_HIT_LIMIT;
+    searcher->reach = semantic_reach(&searcher->index, limit);
     if (query->earlier && *query->earlier)
         score_in_conversation(searcher, query);
     else
         score(searcher, query, NULL);
     buffer_clear(&searcher->hits);
-    close_ranking(searcher, query->limit ? query->limit : DEFAULT_HIT_LIMIT);
+    close_ranking(searcher, limit);
     if (searcher->hits.failed || searcher->query->text.failed)
         cursor_out_of_memory(searcher->cursor);
     return cursor_ok(searcher->cursor) ? confident_hits(searcher, query->min_confidence)

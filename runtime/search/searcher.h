@@ -92,6 +92,7 @@ typedef enum {
 /* One of the best matches, and what speaks for it. */
 typedef struct {
     uint32_t skill;
+    int32_t seed;                  /* its score before vectors and edges */
     float words, phrases, against; /* the weight of the task's that it has */
     float name_cover;              /* how much of its name the task holds, from 0 to 1 */
     float example, counterexample; /* how like the task its likest is, from 0 to 1 */
@@ -126,10 +127,9 @@ struct Searcher {
     /* By skill. */
     Verdict *verdicts;
     uint32_t *mark_places; /* each holds only if the mark there is its skill's */
-    int32_t *seeds;        /* from the text's words and the host */
-    int32_t *dots;
-    int32_t *scores;  /* with all that is added to the seeds */
-    uint8_t *columns; /* 0, but for a moment a candidate's place, from 1 */
+    int32_t *scores; /* first the seeds, from the text and the host; later stages add to them */
+    int32_t *scratch;
+    uint8_t *labels; /* all 0, but for a moment within a stage */
 
     Candidate candidates[CANDIDATES];
     uint8_t impacts[QUERY_TERMS][CANDIDATES]; /* of the query's best terms */
@@ -141,9 +141,10 @@ struct Searcher {
     Leader leaders[LEADERS];
     uint32_t leader_count;
 
-    Scored *shortlist; /* for select_best */
+    Scored *shortlist, *picked; /* select_best's heap, and its last result */
     uint32_t picked_count;
-    Scored *picked, *queue; /* for closing; the queue has room for each skill twice */
+    uint32_t reach; /* how many of the best seeds have their vectors read; 0 if every skill has */
+    Scored *queue;  /* for closing; it has room for each skill twice */
     Buffer hits, why;
     Query *query; /* NULL until the first search, as are the analyser and the index */
 };
@@ -169,17 +170,12 @@ static inline skillrt_reason view_reason(Searcher *searcher, uint32_t skill) {
 
 /* select.c */
 
-/* The best visible skills that score above 0, best first; returns how many, at most `limit`. */
-uint32_t select_best(Searcher *searcher, const int32_t *scores, Scored *best, uint32_t limit);
+/* Fills `picked` with up to `limit` visible skills above 0, best first. Returns how many. */
+uint32_t select_best(Searcher *searcher, uint32_t limit);
 
 /* A heap with the best on top. */
 void heap_push(Scored *heap, size_t *count, Scored item);
 Scored heap_pop(Scored *heap, size_t *count);
-
-static inline Scored candidate_score(const Searcher *searcher, const int32_t *scores, uint32_t c) {
-    uint32_t skill = searcher->candidates[c].skill;
-    return (Scored){scores[skill], skill};
-}
 
 /* Adds what a term gives to each candidate. */
 static inline void add_evidence(float *restrict sums, const uint8_t *restrict impacts,
@@ -195,6 +191,9 @@ void add_semantic_scores(Searcher *searcher);
 void spread_scores(Searcher *searcher);
 void judge_candidates(Searcher *searcher);
 void close_ranking(Searcher *searcher, uint32_t limit);
+
+/* The searcher's `reach` for this limit on hits. */
+uint32_t semantic_reach(const Index *index, uint32_t limit);
 
 /* How much of the way to the leader's score an entry of its row rises: below 1. */
 static inline float spread_rise(Leader leader, const SpreadRecord *entry) {

@@ -30,33 +30,28 @@ Scored heap_pop(Scored *heap, size_t *count) {
 }
 
 /* Makes a heap of the visible skills that clear the bar, and returns its size. */
-static size_t gather(Searcher *searcher, const int32_t *scores, int32_t bar) {
-    size_t end = searcher->index.padded_count;
+static size_t gather(Searcher *searcher, int32_t bar) {
+    const int32_t *scores = searcher->scores;
+    uint32_t *places = (uint32_t *)searcher->scratch;
+    size_t found = searcher->kernels->find_above(places, scores, searcher->index.padded_count, bar);
     Scored *heap = searcher->shortlist;
-    size_t found = 0;
-    for (size_t run = 0; (run = searcher->kernels->find_above(scores, run, end, bar)) < end;
-         run += SIMD_LANES) {
-        for (size_t i = run; i < run + SIMD_LANES; i++) {
-            heap[found].skill = (uint32_t)i;
-            found += scores[i] > bar;
-        }
-    }
     size_t count = 0;
     for (size_t i = 0; i < found; i++) {
-        uint32_t skill = heap[i].skill;
+        uint32_t skill = places[i];
         if (skill < searcher->index.skill_count && view_reason(searcher, skill) == SKILLRT_SHOWN)
             heap_push(heap, &count, (Scored){scores[skill], skill});
     }
     return count;
 }
 
-uint32_t select_best(Searcher *searcher, const int32_t *scores, Scored *best, uint32_t limit) {
-    int32_t bar = searcher->kernels->guess_bar(scores, searcher->index.padded_count, limit);
-    size_t left = gather(searcher, scores, bar);
+uint32_t select_best(Searcher *searcher, uint32_t limit) {
+    int32_t bar =
+        searcher->kernels->guess_bar(searcher->scores, searcher->index.padded_count, limit);
+    size_t left = gather(searcher, bar);
     if (left < limit && bar > 0) /* the view hides too many of them */
-        left = gather(searcher, scores, 0);
+        left = gather(searcher, 0);
     uint32_t count = 0;
     while (count < limit && left > 0)
-        best[count++] = heap_pop(searcher->shortlist, &left);
-    return count;
+        searcher->picked[count++] = heap_pop(searcher->shortlist, &left);
+    return searcher->picked_count = count;
 }

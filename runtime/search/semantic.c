@@ -1,4 +1,4 @@
-/* Adds each skill's closeness in meaning to the query and to the leaders, in one pass. */
+/* Adds each skill's closeness in meaning to the query and to the leaders. */
 #include "runtime/search/format1.h"
 
 #include <math.h>
@@ -93,9 +93,9 @@ static float aim_by_model(const Searcher *searcher, float *target) {
 /* The model may find a skill that has none of the task's words, and so no other confidence. */
 static void vouch_by_model(Searcher *searcher, const float *target) {
     const Index *index = &searcher->index;
-    Scored best;
-    if (!select_best(searcher, searcher->scores, &best, 1))
+    if (!select_best(searcher, 1))
         return;
+    Scored best = *searcher->picked;
     float dot = 0;
     for (size_t d = index->header.learned_dimensions; d < index->dimensions; d++)
         dot += target[d] *
@@ -104,28 +104,62 @@ static void vouch_by_model(Searcher *searcher, const float *target) {
     searcher_mark(searcher, best.skill)->confidence = MAX(MIN(cosine, 1) - MODEL_FLOOR, 0);
 }
 
-/* Fills `dots`. Returns what one of their units is worth, once `*bias` is taken off. */
-static float multiply(Searcher *searcher, const float *target, int32_t *bias) {
-    const Index *index = &searcher->index;
-    float top = 1e-6F;
-    for (size_t d = 0; d < index->dimensions; d++)
-        top = MAX(top, fabsf(target[d]));
+/* What is searched for, in the kernels' terms. */
+typedef struct {
     int8_t components[MAX_DIMENSIONS];
+    Blend how;
+} Aim;
+
+/* Sets the components and the bias. Returns what one unit of a dot product is worth. */
+static float round_target(Aim *aim, const float *target, size_t dimensions) {
+    float top = 1e-6F;
+    for (size_t d = 0; d < dimensions; d++)
+        top = MAX(top, fabsf(target[d]));
     float scale = SIMD_QUERY_MAX / top;
     int32_t sum = 0;
-    for (size_t i = 0, size = simd_whole(index->dimensions); i < size; i++) {
+    for (size_t i = 0, size = simd_whole(dimensions); i < size; i++) {
         int32_t rounded = (int32_t)(target[i] * scale + 64.5F) - 64;
-        components[i] = (int8_t)rounded;
+        aim->components[i] = (int8_t)rounded;
         sum += rounded;
     }
-    *bias = VECTOR_BIAS * sum;
-    searcher->kernels->dot(searcher->dots, index->vectors, index->padded_count, components,
-                           index->dimensions);
+    aim->how.bias = VECTOR_BIAS * sum;
     return 1 / (scale * VECTOR_UNIT);
 }
 
-/* False if there is nothing to search by. */
-static bool search_vectors(Searcher *searcher) {
+static void score_skills(Searcher *searcher, const Aim *aim, size_t first, size_t count) {
+    const Index *index = &searcher->index;
+    searcher->kernels->dot(searcher->scratch, index->vectors + first * index->dimensions, count,
+                           aim->components, index->dimensions);
+    searcher->kernels->blend(searcher->scores + first, searcher->scratch, count, aim->how);
+}
+
+/* A model finds skills that the words miss, and format 1.0 keeps its hits, so both read all. */
+uint32_t semantic_reach(const Index *index, uint32_t limit) {
+    uint64_t reach = (uint64_t)MAX(limit, SHORTLIST) * REACH_PER_HIT;
+    bool is_bounded = index->header.model_dimensions == 0 && !index_is_format1(index);
+    return is_bounded && reach * SKILLS_PER_REACH < index->skill_count ? (uint32_t)reach : 0;
+}
+
+/* Scores the best seeds, what the leaders spread to, and whatever shares a block with those. */
+static void score_reached_skills(Searcher *searcher, const Aim *aim) {
+    const Index *index = &searcher->index;
+    uint8_t *is_wanted = searcher->labels;
+    for (uint32_t i = 0; i < searcher->picked_count; i++)
+        is_wanted[searcher->picked[i].skill / SIMD_LANES] = 1;
+    for (uint32_t i = 0, count; i < searcher->leader_count; i++) {
+        const SpreadRecord *row = index_spread(index, searcher->leaders[i].skill, &count);
+        for (uint32_t j = 0; j < count; j++)
+            if (row[j].skill < index->skill_count)
+                is_wanted[row[j].skill / SIMD_LANES] = 1;
+    }
+    uint8_t *end = is_wanted + index->padded_count / SIMD_LANES;
+    for (uint8_t *at = is_wanted; (at = memchr(at, 1, (size_t)(end - at))); *at++ = 0)
+        score_skills(searcher, aim, (size_t)(at - is_wanted) * SIMD_LANES, SIMD_LANES);
+}
+
+void add_semantic_scores(Searcher *searcher) {
+    if (!searcher_runs(searcher, SKILLRT_STAGE_SEMANTIC))
+        return;
     const Index *index = &searcher->index;
     float target[MAX_DIMENSIONS];
     memset(target, 0, index->dimensions * sizeof *target);
@@ -135,22 +169,18 @@ static bool search_vectors(Searcher *searcher) {
     float learned = aim_at_terms(searcher, target, trust * TERM_VECTOR_WEIGHT) +
                     aim_at_leaders(searcher, target, trust * feedback);
     if (by_model + learned == 0)
-        return false;
-    Blend how;
-    float worth = multiply(searcher, target, &how.bias);
+        return;
+    Aim aim;
+    float worth = round_target(&aim, target, index->dimensions);
     float floor = by_model > 0 ? MODEL_FLOOR * by_model : LEARNED_FLOOR / sqrtf(trust) * learned;
-    how.floor = (int32_t)MIN(floor / worth, 1e9F);
-    how.ceiling = (int32_t)MIN(2 * (by_model + learned) / worth, 1e9F); /* only damage reaches it */
-    how.worth = worth * (float)searcher->unit;
-    searcher->kernels->blend(searcher->scores, searcher->seeds, searcher->dots, index->padded_count,
-                             how);
+    aim.how.floor = (int32_t)MIN(floor / worth, 1e9F);
+    aim.how.ceiling =
+        (int32_t)MIN(2 * (by_model + learned) / worth, 1e9F); /* only damage reaches it */
+    aim.how.worth = worth * (float)searcher->unit;
+    if (searcher->reach && searcher->picked_count == searcher->reach)
+        score_reached_skills(searcher, &aim);
+    else /* where the words match few skills, only vectors can find more */
+        score_skills(searcher, &aim, 0, index->padded_count);
     if (by_model > 0)
         vouch_by_model(searcher, target);
-    return true;
-}
-
-void add_semantic_scores(Searcher *searcher) {
-    if (!searcher_runs(searcher, SKILLRT_STAGE_SEMANTIC) || !search_vectors(searcher))
-        memcpy(searcher->scores, searcher->seeds,
-               searcher->index.padded_count * sizeof *searcher->scores);
 }

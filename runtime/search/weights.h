@@ -37,6 +37,10 @@
 #define LEARNED_FLOOR 0.4F
 #define MODEL_FLOOR 0.3F
 
+/* In a large library, vectors are read only for the best seeds. */
+#define REACH_PER_HIT 8     /* so many for each hit that is asked for... */
+#define SKILLS_PER_REACH 64 /* ...if the library has over this many times as many skills */
+
 /* Spread */
 #define SPREAD_WEIGHT 50.0F /* a mass of one part in this many gives half the rise... */
 #define SPREAD_LIMIT 0.9F   /* ...which is at most this much of the way to the leader */

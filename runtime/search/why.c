@@ -39,7 +39,8 @@ static void tell_terms(Searcher *searcher, uint32_t skill) {
     size_t count = 0;
     for (uint32_t i = 0; i < query->best_count && count < SHOWN_TERMS; i++) {
         const QueryTerm *term = &query->terms[query->best[i]];
-        if (overlaps_any(term->text, shown, count) || !index_term_in(&term->found, skill))
+        if (overlaps_any(term->text, shown, count) ||
+            !index_term_in(&searcher->index, &term->found, skill))
             continue;
         if (count == 0)
             begin_reason(&searcher->why, "matches ");
@@ -111,7 +112,9 @@ static void tell_encoder(Searcher *searcher, uint32_t skill) {
     const Candidate *own = all;
     while (own < end && own->skill != skill)
         own++;
-    bool has_decided = searcher->why.size == 0 && searcher->seeds[skill] > 0;
+    bool is_seed =
+        own < end ? own->seed > 0 : encoder_centroid(searcher->encoder, skill) > MEANING_FLOOR;
+    bool has_decided = searcher->why.size == 0 && is_seed;
     for (const Candidate *other = all; own < end && other < end; other++)
         has_decided |= other->evidence < own->evidence && word_evidence(other) > word_evidence(own);
     if (has_decided)

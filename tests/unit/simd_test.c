@@ -7,6 +7,7 @@
 enum {
     COUNT = 5 * SIMD_LANES,
     MAX_DIMENSIONS = 132,
+    MAX_ROWS = 5,
     ROUNDS = 200
 };
 
@@ -17,17 +18,21 @@ static int32_t random_between(Random *random, int32_t low, int32_t high) {
     return low + (int32_t)random_below(random, (uint32_t)(high - low + 1));
 }
 
-static void check_add_row(const Kernels *kernels, Random *random) {
+static void check_sum_rows(const Kernels *kernels, Random *random) {
     int32_t scores[COUNT];
-    int32_t expected[COUNT];
-    uint8_t impacts[COUNT];
-    int32_t weight = random_between(random, 0, INT16_MAX);
-    for (size_t i = 0; i < COUNT; i++) {
-        scores[i] = random_between(random, 0, 1 << 29);
-        impacts[i] = (uint8_t)random_between(random, 0, UINT8_MAX);
-        expected[i] = scores[i] + weight * impacts[i];
+    int32_t expected[COUNT] = {0};
+    uint8_t impacts[MAX_ROWS][COUNT];
+    Row rows[MAX_ROWS];
+    size_t row_count = (size_t)random_between(random, 0, MAX_ROWS);
+    for (size_t r = 0; r < row_count; r++) {
+        rows[r] = (Row){impacts[r], random_between(random, 0, INT16_MAX)};
+        for (size_t i = 0; i < COUNT; i++) {
+            impacts[r][i] = (uint8_t)random_between(random, 0, UINT8_MAX);
+            expected[i] += rows[r].weight * impacts[r][i];
+        }
     }
-    kernels->add_row(scores, impacts, COUNT, weight);
+    memset(scores, 1, sizeof scores);
+    kernels->sum_rows(scores, COUNT, rows, row_count);
     assert_memory_equal(scores, expected, sizeof scores);
 }
 
@@ -52,30 +57,34 @@ static void check_dot(const Kernels *kernels, Random *random) {
 static void check_find_above(const Kernels *kernels, Random *random) {
     int32_t scores[COUNT];
     int32_t bar = random_between(random, -1000, 1000);
-    for (size_t i = 0; i < COUNT; i++)
-        scores[i] = random_between(random, -2000, bar);
-    assert_int_equal(kernels->find_above(scores, 0, COUNT, bar), COUNT);
-    size_t winner = (size_t)random_between(random, 0, COUNT - 1);
-    size_t run = winner - winner % SIMD_LANES;
-    scores[winner] = bar + 1;
-    assert_int_equal(kernels->find_above(scores, 0, COUNT, bar), run);
-    assert_int_equal(kernels->find_above(scores, run + SIMD_LANES, COUNT, bar), COUNT);
+    uint32_t actual[COUNT];
+    uint32_t expected[COUNT];
+    uint32_t one_in = 1 + random_below(random, COUNT);
+    size_t count = 0;
+    for (uint32_t i = 0; i < COUNT; i++) {
+        bool is_above = random_below(random, one_in) == 0;
+        scores[i] =
+            is_above ? random_between(random, bar + 1, 2000) : random_between(random, -2000, bar);
+        if (is_above)
+            expected[count++] = i;
+    }
+    assert_int_equal(kernels->find_above(actual, scores, COUNT, bar), count);
+    assert_memory_equal(actual, expected, count * sizeof *actual);
 }
 
 static void check_blend(const Kernels *kernels, Random *random) {
     Blend how = {.bias = 100, .floor = 300, .ceiling = 700, .worth = 1.37F};
-    int32_t seeds[COUNT];
     int32_t dots[COUNT];
     int32_t actual[COUNT];
     int32_t expected[COUNT];
     for (size_t i = 0; i < COUNT; i++) {
-        expected[i] = seeds[i] = random_between(random, 0, 5000);
+        expected[i] = actual[i] = random_between(random, 0, 5000);
         int32_t gain = random_between(random, -1000, 1000);
         dots[i] = gain + how.bias;
-        if (gain > (seeds[i] ? 0 : how.floor))
+        if (gain > (actual[i] ? 0 : how.floor))
             expected[i] += (int32_t)((float)(gain < how.ceiling ? gain : how.ceiling) * how.worth);
     }
-    kernels->blend(actual, seeds, dots, COUNT, how);
+    kernels->blend(actual, dots, COUNT, how);
     assert_memory_equal(actual, expected, sizeof actual);
 }
 
@@ -89,7 +98,7 @@ static void check_guess_bar(const Kernels *kernels, Random *random) {
     for (size_t i = 0; i < COUNT; i++)
         above += scores[i] > bar;
     assert_true(above >= limit);
-    assert_true(bar > 0 || limit > 64);
+    assert_true(bar > 0);
     assert_int_equal(bar, simd_kernels(SIMD_SCALAR)->guess_bar(scores, COUNT, limit));
 }
 
@@ -100,7 +109,7 @@ static void kernels_match_their_definitions(void **state) {
         Random random = {7};
         print_message("level %d: %s\n", level, kernels ? "checked" : "not on this processor");
         for (int round = 0; kernels && round < ROUNDS; round++) {
-            check_add_row(kernels, &random);
+            check_sum_rows(kernels, &random);
             check_dot(kernels, &random);
             check_blend(kernels, &random);
             check_guess_bar(kernels, &random);
