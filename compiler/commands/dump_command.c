@@ -72,6 +72,7 @@ static ExitStatus run(const Arguments *arguments) {
     Options options;
     if (!take_options(arguments, &options))
         return EXIT_USAGE;
+    options.cache = ""; /* which keeps no reasons */
     Compilation *c = compilation_new(command_arena(arguments), &options);
     analyse(c);
     print_diagnostics(c);

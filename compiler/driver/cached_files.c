@@ -1,20 +1,10 @@
-/* Arrays are kept as they lie in memory, so each pointer in them is put right after loading. */
+/* Arrays are kept as they lie in memory, so each pointer in them is put right after loading.
+ * Reasons are not kept: only `skillc dump` shows them, and it uses no cache. */
 #include "compiler/driver/cached_files.h"
 
 _Static_assert(sizeof(Heading) == 32 && sizeof(Mark) == 40 && sizeof(Atom) == 136 &&
                    sizeof(Declaration) == 24 && sizeof(AtomEdge) == 40,
                "a new field that points at something needs a line in cache_file");
-
-void cache_depend_on_files(CacheEntry *entry, const Skill *skill) {
-    cache_depend(entry, skill->name);
-    cache_depend(entry, skill->folder);
-    FOR_EACH (File *const, file, skill->files) {
-        cache_depend(entry, slice_of((*file)->local_path));
-        cache_depend(entry, BYTES_OF((*file)->flags));
-        cache_depend(entry, BYTES_OF((*file)->is_readable));
-        cache_depend(entry, (*file)->bytes);
-    }
-}
 
 /* A part of the file's text takes no room. */
 static void cache_text(CacheEntry *entry, const File *file, uintptr_t was, Slice *text) {
@@ -23,12 +13,6 @@ static void cache_text(CacheEntry *entry, const File *file, uintptr_t was, Slice
         text->data = file->text.data + offset;
     else if (text->data)
         cache_slice(entry, text);
-}
-
-static void cache_string(CacheEntry *entry, const char **string) {
-    Slice text = entry->is_hit ? (Slice){0} : (Slice){*string, strlen(*string) + 1};
-    cache_slice(entry, &text);
-    *string = text.data;
 }
 
 /* As the numbers of its file, in the skill, and of itself, in that file. */
@@ -48,7 +32,7 @@ void cache_atom_edges(CacheEntry *entry, File *file) {
     FOR_EACH (AtomEdge, edge, file->atom_edges) {
         cache_atom(entry, file->skill, &edge->from);
         cache_atom(entry, file->skill, &edge->to);
-        cache_string(entry, &edge->reason);
+        edge->reason = entry->is_hit ? "" : edge->reason;
     }
 }
 
@@ -70,7 +54,7 @@ void cache_file(CacheEntry *entry, File *file) {
         cache_text(entry, file, was, &atom->heading);
         cache_text(entry, file, was, &atom->fragment);
         cache_text(entry, file, was, &atom->step);
-        cache_string(entry, &atom->reason);
+        atom->reason = entry->is_hit ? "" : atom->reason;
     }
     FOR_EACH (Declaration, declaration, file->declarations)
         declaration->target.file = file;

@@ -5,11 +5,10 @@
 #include "compiler/model/unit.h"
 #include "compiler/support/cache.h"
 
-/* Both take a skill whose files are read and decoded. */
-void cache_depend_on_files(CacheEntry *entry, const Skill *skill);
+/* Takes a file that is read and decoded. */
 void cache_file(CacheEntry *entry, File *file);
 
-/* Takes a skill that is compiled, with the files that it has adopted. */
+/* After cache_file, for all the files of its skill. */
 void cache_atom_edges(CacheEntry *entry, File *file);
 
 #endif

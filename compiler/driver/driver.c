@@ -68,6 +68,13 @@ void analyse(Compilation *c) {
     settle_diagnostics(run, library, c->diagnostics);
 }
 
+static void forget_analysis(Run *run, Library *library) {
+    FOR_EACH (File *, file, library->files)
+        (*file)->markdown = (Markdown){0};
+    library->names = NULL;
+    pool_free_analysis(run->pool);
+}
+
 /* Each skill is compressed and freed as soon as its words are read, which keeps the peak low. */
 static void index_and_compress(Run *run, Library *library, Artifact *artifact) {
     build_index(run, library, artifact, compress_and_release, artifact);
@@ -93,8 +100,9 @@ void assemble(Compilation *c) {
     Artifact *artifact = c->artifact;
     if (run->options.encoder)
         PASS(c, "encoding skills", encode_skills(run, library, artifact));
-    PASS(c, "cutting text", cut_text(run, library, artifact));
     PASS(c, "finding boilerplate", mark_boilerplate(&run->worker->scratch, library));
+    forget_analysis(run, library);
+    PASS(c, "cutting text", cut_text(run, library, artifact));
     PASS(c, "finding copies", emit_originals(run, library, artifact));
     PASS(c, "laying out records", emit_records(run, library, artifact));
     PASS(c, "recording edges", record_edges(run, library, artifact));

@@ -100,7 +100,6 @@ void skill_release(Skill *skill) {
         File *file = *each;
         file->bytes = file->text = SLICE("");
         file->lines_before = NULL;
-        file->markdown = (Markdown){0};
         file->atoms.items = NULL;
         file->declarations.count = file->atom_edges.count = 0;
     }

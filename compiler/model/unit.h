@@ -101,7 +101,7 @@ struct Skill {
     Skill *successor; /* by metadata.replaced-by; select_skills follows it to the end */
     unsigned flags;   /* SKILL_* */
 
-    Arena *memory; /* holds its files' bytes, text, Markdown and atoms; or NULL, if a worker does */
+    Arena *memory; /* holds its files' bytes, text and atoms; or NULL, if a worker does */
     CacheKey key;  /* if there is a cache: of its name and files, and not of where it lies */
 
     bool in_scope;  /* under the folder that the command was given */

@@ -52,7 +52,7 @@ static bool has_jobs(const Pool *pool, const Round *round) {
 static void run_jobs(Pool *pool, Round *round, Worker *worker, bool just_one) {
     jmp_buf escape;
     jmp_buf *outer = worker->arena.escape;
-    worker->arena.escape = worker->scratch.escape = &escape;
+    worker->arena.escape = worker->analysis.escape = worker->scratch.escape = &escape;
     if (setjmp(escape) == 0) {
         for (size_t index; !pool->exhausted && (index = round->next++) < round->count;) {
             round->job(worker, round->context, index);
@@ -63,7 +63,7 @@ static void run_jobs(Pool *pool, Round *round, Worker *worker, bool just_one) {
     } else {
         pool->exhausted = true;
     }
-    worker->arena.escape = worker->scratch.escape = outer;
+    worker->arena.escape = worker->analysis.escape = worker->scratch.escape = outer;
 }
 
 /* Called, and returns, with the lock held. */
@@ -105,7 +105,8 @@ Pool *pool_new(Arena *arena, unsigned threads) {
     for (; pool->size < wanted; pool->size++) {
         Thread *thread = &pool->threads[pool->size];
         Arena empty = {.escape = arena->escape};
-        thread->worker = (Worker){.index = pool->size, .arena = empty, .scratch = empty};
+        thread->worker =
+            (Worker){.index = pool->size, .arena = empty, .analysis = empty, .scratch = empty};
         thread->pool = pool;
         if (pool->size > 0 && pthread_create(&thread->id, &attributes, serve, thread) != 0)
             break;
@@ -125,8 +126,14 @@ void pool_stop(Pool *pool) {
         pthread_join(pool->threads[i].id, NULL);
 }
 
+void pool_free_analysis(Pool *pool) {
+    for (unsigned i = 0; i < pool->size; i++)
+        arena_free(&pool->threads[i].worker.analysis);
+}
+
 void pool_free(Pool *pool) {
     pool_stop(pool);
+    pool_free_analysis(pool);
     for (unsigned i = 0; i < pool->size; i++) {
         arena_free(&pool->threads[i].worker.arena);
         arena_free(&pool->threads[i].worker.scratch);

@@ -6,9 +6,10 @@
 
 /* What one thread owns. Which worker gets which job varies, so results must not depend on it. */
 typedef struct {
-    unsigned index;                 /* below pool_size; 0 is the thread that made the pool */
-    Arena arena;                    /* lives as long as the pool */
-    Arena scratch;                  /* reset after each job, and after each pass */
+    unsigned index; /* below pool_size; 0 is the thread that made the pool */
+    Arena arena;    /* lives as long as the pool */
+    Arena analysis; /* for what only analysis reads, such as Markdown; a build frees it early */
+    Arena scratch;  /* reset after each job, and after each pass */
     struct Diagnostic *diagnostics; /* the latest that it reported */
 } Worker;
 
@@ -21,6 +22,8 @@ Pool *pool_new(Arena *arena, unsigned threads);
 /* Ends the threads, and with them whatever libraries keep for each. The arenas live on. */
 void pool_stop(Pool *pool);
 void pool_free(Pool *pool); /* stops it, if need be */
+
+void pool_free_analysis(Pool *pool);
 
 unsigned pool_size(const Pool *pool);
 Worker *pool_worker(Pool *pool, unsigned index);

@@ -1,7 +1,14 @@
 #include "compiler/support/progress.h"
 
 #include <stdio.h>
+#include <sys/resource.h>
 #include <time.h>
+
+#ifdef __APPLE__
+#define MAXRSS_UNIT 1
+#else
+#define MAXRSS_UNIT 1024
+#endif
 
 #define ERASE_LINE "\r\033[K"
 
@@ -27,12 +34,18 @@ void progress_count(const char *activity, size_t done, uint32_t skills) {
     fprintf(stderr, ERASE_LINE "%s skill %zu of %u...", activity, done + 1, skills);
 }
 
+static double peak_memory(void) {
+    struct rusage usage = {0};
+    getrusage(RUSAGE_SELF, &usage);
+    return (double)usage.ru_maxrss * MAXRSS_UNIT;
+}
+
 void progress_end(const Progress *progress, bool print_time) {
     if (progress->is_shown)
         fprintf(stderr, ERASE_LINE);
     if (print_time)
-        fprintf(stderr, "%9.1f ms %9.1f ms of CPU  %s\n",
+        fprintf(stderr, "%9.1f ms %9.1f ms of CPU %6.0f MB at most  %s\n",
                 (monotonic_seconds() - progress->started) * 1e3,
                 (seconds_on(CLOCK_PROCESS_CPUTIME_ID) - progress->started_cpu) * 1e3,
-                progress->activity);
+                peak_memory() / 1e6, progress->activity);
 }

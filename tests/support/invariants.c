@@ -23,6 +23,7 @@ File *lower_text(Worker *worker, Slice bytes) {
 void worker_free(Worker *worker) {
     arena_free(&worker->arena);
     arena_free(&worker->scratch);
+    arena_free(&worker->analysis);
 }
 
 static bool is_line_start(const File *file, uint32_t offset) {

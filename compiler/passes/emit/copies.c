@@ -154,7 +154,7 @@ static uint32_t original_by_text(Arena *arena, Map *firsts, const Skill *skill, 
 
 void emit_originals(Run *run, const Library *library, Artifact *artifact) {
     uint32_t count = library->skills.count, *originals = NEW_ARRAY(run->arena, uint32_t, count);
-    Candidate *all = NEW_ARRAY(run->arena, Candidate, count);
+    Candidate *all = NEW_ARRAY(&run->worker->scratch, Candidate, count);
     for (uint32_t i = 0; i < count; i++) {
         all[i] = examine(library->skills.items[i]);
         originals[i] = i;
@@ -166,9 +166,9 @@ void emit_originals(Run *run, const Library *library, Artifact *artifact) {
         const Skill *skill = all[i].skill;
         if (skill->successor) /* it may well resemble the one that replaces it */
             continue;
-        uint32_t found = original_by_text(run->arena, &texts, skill, i);
+        uint32_t found = original_by_text(&run->worker->scratch, &texts, skill, i);
         if (found == NONE)
-            found = original_by_name(run->arena, &names, all, i);
+            found = original_by_name(&run->worker->scratch, &names, all, i);
         if (found != NONE) {
             originals[skill->index] = originals[all[found].skill->index];
             artifact->sections[SECTION_ORIGINALS] = SECTION_OF(originals, count);

@@ -28,10 +28,10 @@ static int compare_paths(const void *a, const void *b) {
 }
 
 void digest_sources(const Run *run, const Library *library, uint8_t digest[SHA256_SIZE]) {
-    File **files =
-        arena_copy(run->arena, library->files.items, library->files.count * sizeof(File *));
+    Arena *scratch = &run->worker->scratch;
+    File **files = arena_copy(scratch, library->files.items, library->files.count * sizeof(File *));
     array_sort(files, library->files.count, sizeof(File *), compare_paths);
-    Buffer listing = arena_buffer(run->arena);
+    Buffer listing = arena_buffer(scratch);
     for (uint32_t i = 0; i < library->files.count; i++) {
         if (i > 0 && compare_paths(&files[i - 1], &files[i]) == 0)
             continue;

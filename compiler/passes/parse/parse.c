@@ -21,8 +21,11 @@ void parse_head(Worker *worker, File *file) {
 void parse_body(Worker *worker, File *file) {
     MarkdownRefusal refusal;
     if (file->is_readable && file_is_markdown(file) &&
-        !markdown_parse(file_arena(worker, file), &worker->scratch, file->text, file->body,
+        !markdown_parse(&worker->analysis, &worker->scratch, file->text, file->body,
                         &file->markdown, &refusal))
         report(worker, CODE_OVER_LIMIT, (Place){file, refusal.at, refusal.at}, "%s",
                refusal.message);
+    FOR_EACH (Heading, heading, file->markdown.headings) /* atoms keep these for longer */
+        if ((uintptr_t)heading->title.data - (uintptr_t)file->text.data > file->text.size)
+            heading->title.data = arena_string(file_arena(worker, file), heading->title);
 }

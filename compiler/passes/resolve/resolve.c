@@ -29,7 +29,7 @@ static void add_containment(Run *run, Library *library) {
 }
 
 void resolve_edges(Run *run, Library *library) {
-    index_names(run->arena, library);
+    index_names(&run->worker->analysis, library);
     resolve_frontmatter(run, library);
     resolve_annotations(run, library);
     resolve_prose(run, library);

@@ -9,6 +9,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -168,7 +169,10 @@ static Content vet_path(const Folder *source, Arena *arena, const char *path) {
 static Content read_entry(Source *base, Arena *arena, const Entry *entry, const char *path,
                           size_t limit) {
     const Folder *source = (Folder *)base;
-    path = path_join(arena, slice_of(source->root), slice_of(path));
+    char whole[PATH_MAX];
+    if ((size_t)snprintf(whole, sizeof whole, "%s/%s", source->root, path) >= sizeof whole)
+        return unread(arena, ENAMETOOLONG);
+    path = whole;
     Content content = entry ? (Content){.outcome = READ_OK} : vet_path(source, arena, path);
     if (content.outcome != READ_OK)
         return content;
