@@ -1,6 +1,7 @@
 #include "compiler/syntax/anchors.h"
 
 #include "formats/artifact/ids.h"
+#include "formats/base/sieve.h"
 #include "formats/text/utf8.h"
 
 #include <utf8proc.h>
@@ -21,9 +22,9 @@ static bool is_enclosed_letter(int32_t code) {
 }
 
 /* The format's slug is fixed, and misses these few characters. */
-void anchor_add(Buffer *out, Slice heading) {
+bool anchor_add(Buffer *out, Slice heading) {
     size_t done = 0;
-    for (size_t at = 0; at < heading.size;) {
+    for (size_t at = 0; (at = sift(heading, at, beyond_ascii_at)) < heading.size;) {
         size_t start = at;
         int32_t code = utf8_next(heading, &at);
         if (code != CAPITAL_DOTTED_I && !is_enclosed_letter(code))
@@ -33,6 +34,7 @@ void anchor_add(Buffer *out, Slice heading) {
         done = at;
     }
     slug_add(out, slice_from(heading, done));
+    return !done;
 }
 
 Slice *heading_anchors(Arena *arena, const Markdown *markdown) {

@@ -5,8 +5,9 @@
 #include "compiler/support/map.h"
 #include "compiler/syntax/markdown.h"
 
-/* Adds the anchor that GitHub gives the first heading with this plain text. */
-void anchor_add(Buffer *out, Slice heading);
+/* Adds the anchor that GitHub gives the first heading with this plain text. Returns whether
+ * that is the format's slug too. */
+bool anchor_add(Buffer *out, Slice heading);
 
 /* GitHub's anchor for each of the file's headings, in their order. */
 Slice *heading_anchors(Arena *arena, const Markdown *markdown);

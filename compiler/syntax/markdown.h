@@ -27,6 +27,10 @@ typedef struct {
 
 #define MAX_HEADING_INDEX ((1U << 26) - 1)
 
+static inline bool block_is_item(const Block *block) {
+    return block->type == BLOCK_BULLET || block->type == BLOCK_STEP;
+}
+
 /* A heading at any depth, also inside a list or quote. */
 typedef struct {
     uint32_t start, end; /* whole lines */

@@ -1,7 +1,7 @@
 #include "compiler/syntax/markdown_lines.h"
 
 /* The size of the list marker that a text opens with, or 0. */
-static size_t marker_size(Slice text) {
+static inline size_t marker_size(Slice text) {
     size_t digits = 0;
     while (digits < text.size && digits < 9 && ascii_is_digit(text.data[digits]))
         digits++;
@@ -19,8 +19,12 @@ size_t container_size(Slice text) {
 }
 
 Slice markdown_strip_containers(Slice line) {
-    for (size_t size; (size = container_size(line = slice_trim_start(line)));)
+    /* No space or marker comes after '>' in ASCII, and every letter does. */
+    for (size_t size = 1; size && line.size && (uint8_t)line.data[0] <= '>';) {
+        line = slice_trim_start(line);
+        size = container_size(line);
         line = slice_from(line, size);
+    }
     return line;
 }
 

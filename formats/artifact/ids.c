@@ -60,14 +60,24 @@ static bool stays_in_slug(int32_t code) {
            category != UTF8PROC_CATEGORY_NO;
 }
 
+/* Without a branch for each byte, since every heading comes here. */
+static size_t add_ascii_slug(Buffer *out, Slice heading, size_t at) {
+    char *slug = buffer_extend(out, heading.size - at);
+    if (!slug)
+        return heading.size;
+    for (; at < heading.size && is_ascii(heading.data[at]); at++) {
+        char c = heading.data[at];
+        *slug = (char)(c + ascii_is_upper(c) * ('a' - 'A') + (c == ' ') * ('-' - ' '));
+        slug += (int)ascii_is_alnum(c) | (int)is_one_of(c, " -_");
+    }
+    out->size = (size_t)(slug - out->data);
+    return at;
+}
+
 void slug_add(Buffer *out, Slice heading) {
-    for (size_t at = 0; at < heading.size;) {
+    for (size_t at = 0; at < heading.size && (at = add_ascii_slug(out, heading, at)) < heading.size;) {
         int32_t code = utf8_next(heading, &at);
-        if (code == ' ' || code == '-')
-            buffer_add_byte(out, '-');
-        else if (code < 0x80 && (ascii_is_alnum((char)code) || code == '_'))
-            buffer_add_byte(out, ascii_lower((char)code));
-        else if (code >= 0x80 && stays_in_slug(code))
+        if (code >= 0 && stays_in_slug(code))
             utf8_add(out, utf8proc_tolower(code));
     }
 }

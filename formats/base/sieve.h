@@ -28,6 +28,10 @@ static inline Matches alnums_at(const char *text) {
     return (letters_at(text) - 'a' < 26) | (bytes_at(text) - '0' < 10);
 }
 
+static inline Matches beyond_ascii_at(const char *text) {
+    return (Matches)bytes_at(text) < 0;
+}
+
 /* A bit for each byte; the first is the lowest. */
 static inline unsigned match_bits(Matches matches) {
 #ifdef __SSE2__

@@ -1,22 +1,24 @@
 #include "formats/base/sieve.h"
 
-static bool stands_at(const char *text, Slice needle) {
-    return text[0] == needle.data[0] && memcmp(text, needle.data, needle.size) == 0;
-}
+#define STRETCH 256
 
-/* Few places agree with the needle in both its first byte and its last. */
+/* memchr is the quickest way to a first byte that is rare. After each, a stretch is sieved by the
+ * needle's first byte and its last, in case it is common. */
 size_t slice_find(Slice s, Slice needle) {
-    size_t at = 0, last = needle.size - 1;
-    Bytes firsts = (Bytes){0} + (uint8_t)needle.data[0];
-    Bytes lasts = (Bytes){0} + (uint8_t)needle.data[last];
-    for (; at + last + SIEVE_WIDTH <= s.size; at += SIEVE_WIDTH) {
-        Matches ends = (bytes_at(s.data + at) == firsts) & (bytes_at(s.data + at + last) == lasts);
-        for (unsigned bits = match_bits(ends); bits; bits &= bits - 1)
-            if (stands_at(s.data + at + __builtin_ctz(bits), needle))
-                return at + (size_t)__builtin_ctz(bits);
-    }
-    for (; at + last < s.size; at++)
-        if (stands_at(s.data + at, needle))
+    size_t last = needle.size - 1;
+    for (size_t at = 0; (at += slice_find_byte(slice_from(s, at), needle.data[0])) + last < s.size;) {
+        if (s.data[at + last] == needle.data[last] && memcmp(s.data + at, needle.data, last) == 0)
             return at;
+        Bytes firsts = (Bytes){0} + (uint8_t)needle.data[0];
+        Bytes lasts = (Bytes){0} + (uint8_t)needle.data[last];
+        at++;
+        for (size_t end = MIN(at + STRETCH, s.size - last); at + SIEVE_WIDTH <= end; at += SIEVE_WIDTH) {
+            const char *text = s.data + at;
+            unsigned bits = match_bits((bytes_at(text) == firsts) & (bytes_at(text + last) == lasts));
+            for (; bits; bits &= bits - 1)
+                if (memcmp(text + __builtin_ctz(bits), needle.data, last) == 0)
+                    return at + (size_t)__builtin_ctz(bits);
+        }
+    }
     return s.size;
 }

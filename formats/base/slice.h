@@ -101,6 +101,13 @@ static inline bool slice_equal_caseless(Slice a, Slice b) {
     return true;
 }
 
+/* Four bytes as one number, the same in whichever letter case; for ruling words out. */
+static inline uint32_t opening_of(const char *text) {
+    uint32_t opening;
+    memcpy(&opening, text, sizeof opening);
+    return opening | 0x20202020U;
+}
+
 static inline bool slice_starts_with(Slice s, Slice prefix) {
     return slice_equal(slice_range(s, 0, prefix.size), prefix);
 }

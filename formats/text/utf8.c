@@ -1,5 +1,7 @@
 #include "formats/text/utf8.h"
 
+#include "formats/base/sieve.h"
+
 #include <utf8proc.h>
 
 int32_t utf8_next_multibyte(Slice text, size_t *at) {
@@ -29,22 +31,11 @@ void utf8_add_repaired(Buffer *out, Slice text) {
     buffer_add(out, slice_from(text, copied));
 }
 
-static bool is_ascii_block(const char *bytes) {
-    uint64_t words[4];
-    memcpy(words, bytes, sizeof words);
-    return ((words[0] | words[1] | words[2] | words[3]) & 0x8080808080808080U) == 0;
-}
-
 size_t utf8_valid_size(Slice text) {
-    for (size_t at = 0; at < text.size;) {
-        if (text.size - at >= 32 && is_ascii_block(text.data + at)) {
-            at += 32;
-            continue;
-        }
-        for (size_t end = MIN(at + 32, text.size); at < end;)
-            if (utf8_next(text, &at) < 0)
+    for (size_t at = 0; (at = sift(text, at, beyond_ascii_at)) < text.size;)
+        while (at < text.size && !is_ascii(text.data[at]))
+            if (utf8_next_multibyte(text, &at) < 0)
                 return at - 1;
-    }
     return text.size;
 }
 

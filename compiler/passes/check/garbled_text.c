@@ -1,8 +1,8 @@
 /* Characters that a conversion has lost or mangled, in a file that is valid UTF-8 all the same. */
 #include "compiler/passes/check/checks.h"
+#include "formats/base/sieve.h"
 #include "formats/text/utf8.h"
 
-#define BLOCK 32
 #define LOST_WORD "????"
 
 /* Windows-1252 from 0x80 to 0x9F. Its other bytes, and its five gaps, are their code points. */
@@ -75,26 +75,13 @@ static size_t check_misread(Inspection *in, const File *file, size_t start) {
 }
 
 /* Beyond ASCII, or what a program makes of `\a`, `\b`, `\v` or `\f` in a string that is not raw. */
-static bool is_suspect(char c) {
-    return !is_ascii(c) | ((uint8_t)(c - '\a') < 2) | ((uint8_t)(c - '\v') < 2);
-}
-
-/* The compiler tests a block at once. */
-static size_t next_suspect(Slice text, size_t at) {
-    for (uint8_t any = 0; at + BLOCK <= text.size; at += BLOCK) {
-        for (size_t i = 0; i < BLOCK; i++)
-            any |= is_suspect(text.data[at + i]);
-        if (any)
-            break;
-    }
-    while (at < text.size && !is_suspect(text.data[at]))
-        at++;
-    return at;
+static inline Matches suspects_at(const char *text) {
+    return beyond_ascii_at(text) | (bytes_at(text) - '\a' < 2) | (bytes_at(text) - '\v' < 2);
 }
 
 static void check_characters(Inspection *in, const File *file) {
     Slice text = file->text;
-    for (size_t at = 0; (at = next_suspect(text, at)) < text.size;) {
+    for (size_t at = 0; (at = sift(text, at, suspects_at)) < text.size;) {
         size_t start = at;
         int32_t code = utf8_next(text, &at);
         Place place = {file, (uint32_t)start, (uint32_t)at};

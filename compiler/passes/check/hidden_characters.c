@@ -1,5 +1,6 @@
 /* Characters that a model reads and a reviewer does not see, or sees in another order. */
 #include "compiler/passes/check/checks.h"
+#include "formats/base/sieve.h"
 #include "formats/text/utf8.h"
 
 #define BLACK_FLAG 0x1F3F4
@@ -94,17 +95,6 @@ static Stretch take_stretch(Slice text, size_t start) {
     return stretch;
 }
 
-static size_t skip_ascii(Slice text, size_t at) {
-    for (uint64_t words[4]; at + sizeof words <= text.size; at += sizeof words) {
-        memcpy(words, text.data + at, sizeof words);
-        if ((words[0] | words[1] | words[2] | words[3]) & 0x8080808080808080U)
-            break;
-    }
-    while (at < text.size && is_ascii(text.data[at]))
-        at++;
-    return at;
-}
-
 static const char *spell_tags(Arena *arena, Slice stretch) {
     Buffer plain = arena_buffer(arena);
     for (size_t at = 0; at < stretch.size && plain.size < MAX_REVEALED;) {
@@ -135,7 +125,7 @@ static void report_stretch(Inspection *in, const File *file, const Stretch *stre
 
 static void check_file(Inspection *in, const File *file) {
     Slice text = file->text;
-    for (size_t at = 0; (at = skip_ascii(text, at)) < text.size;) {
+    for (size_t at = 0; (at = sift(text, at, beyond_ascii_at)) < text.size;) {
         size_t start = at;
         if (!is_hidden(utf8_next(text, &at)))
             continue;

@@ -7,6 +7,7 @@
 #include "compiler/model/names.h"
 #include "compiler/passes/check/checks.h"
 #include "compiler/support/path.h"
+#include "formats/base/sieve.h"
 
 #define MAX_HOPS 2
 #define MAX_GUESSED_NAMESAKES 32
@@ -412,10 +413,14 @@ static void note_borrowed_path(Inspection *in, const File *file, size_t slash) {
     note_used(in, used ? used->entry : NULL);
 }
 
+static inline Matches folders_at(const char *text) {
+    return (bytes_at(text) == '/') & ((bytes_at(text + 8) == '/') | (bytes_at(text + 11) == '/'));
+}
+
 void note_borrowed_files(Inspection *in) {
     FOR_EACH (File *, file, in->skill->files) {
         Slice text = (*file)->text;
-        for (size_t at = 0; (at += slice_find_byte(slice_from(text, at), '/')) < text.size; at++)
+        for (size_t at = 0; (at = sift(text, at, folders_at)) < text.size; at++)
             if (slice_starts_with(slice_from(text, at), SLICE("/references/")) ||
                 slice_starts_with(slice_from(text, at), SLICE("/scripts/")))
                 note_borrowed_path(in, *file, at);

@@ -1,5 +1,6 @@
 /* Instructions that were never written: there are none, or a template's blanks stand for them. */
 #include "compiler/passes/check/checks.h"
+#include "formats/base/sieve.h"
 
 /* What well-known templates put where the author is to write. */
 #define PROMPT(text)                                                                               \
@@ -29,8 +30,6 @@ static size_t slot_size(Slice text) {
 }
 
 static bool is_note_to_write(Slice line) {
-    if (!line.size || !is_one_of(ascii_lower(line.data[0]), "[taiysl")) /* how any of them begins */
-        return false;
     Slice words = slice_from(line, slice_starts_with(line, SLICE("[")));
     for (size_t i = 0; i < COUNT_OF(prompts); i++)
         if (slice_starts_caseless(words, prompts[i]))
@@ -38,6 +37,22 @@ static bool is_note_to_write(Slice line) {
     return slice_starts_with(line, SLICE("[TODO:")) ||
            (slice_starts_with(line, SLICE("TODO:")) &&
             has_any_word(slice_range(line, 0, 16), "write describe fill replace add explain"));
+}
+
+static inline Matches openings_at(const char *text) {
+    Bytes bytes = bytes_at(text);
+    return (letters_at(text) - 'a' < 27) | (bytes == '<') | (bytes == '@') | (bytes == '%');
+}
+
+/* By the first letters, or sign of a slot, that a block has; this is asked of them all. */
+static bool may_be_blank(Slice block) {
+    Slice start = slice_from(block, sift(block, 0, openings_at));
+    if (start.size < 4 || !ascii_is_letter(start.data[0]))
+        return true;
+    bool may_be = memcmp(start.data, "TODO", 4) == 0;
+    for (size_t i = 0; i < COUNT_OF(prompts); i++)
+        may_be |= opening_of(start.data) == opening_of(prompts[i].data);
+    return may_be;
 }
 
 static void report_blank(Inspection *in, Place place, const char *what) {
@@ -50,6 +65,8 @@ static void report_blank(Inspection *in, Place place, const char *what) {
 static void check_file(Inspection *in, const File *file) {
     FOR_EACH (const Block, block, file->markdown.blocks) {
         if (block->type == BLOCK_CODE || block->type == BLOCK_TABLE || block->type == BLOCK_QUOTE)
+            continue;
+        if (!may_be_blank(block_text(file, block)))
             continue;
         Slice text = slice_trim(block_text(file, block)), line = text;
         line = markdown_strip_containers(slice_take(&line, '\n'));

@@ -6,6 +6,7 @@
 #include "compiler/model/names.h"
 #include "compiler/passes/check/missing_paths.h"
 #include "compiler/support/path.h"
+#include "formats/base/sieve.h"
 #include "formats/text/directives.h"
 #include "formats/text/placeholders.h"
 
@@ -220,6 +221,11 @@ static bool is_conventional(Slice path) {
     return path.size && slice_is_any(top, CONVENTIONAL_FOLDERS);
 }
 
+/* Each conventional folder's name is a plural. */
+static inline Matches conventional_ends_at(const char *text) {
+    return (letters_at(text) == 's') & (bytes_at(text + 1) == '/');
+}
+
 static void check_code_span(Scan *scan, const Mark *mark) {
     if (slice_find_byte(mark->value, '/') == mark->value.size)
         return;
@@ -320,8 +326,10 @@ static Slice without_quotes(Slice word) {
 static void check_commands(Scan *scan, const Mark *block) {
     if (block->value.size && !slice_is_any(block->value, SHELLS " powershell pwsh"))
         return;
-    bool goes_on = false;
-    for (Slice rest = slice_range(scan->file->text, block->start, block->end); rest.size;) {
+    Slice rest = slice_range(scan->file->text, block->start, block->end);
+    if (sift(rest, 0, conventional_ends_at) == rest.size)
+        return;
+    for (bool goes_on = false; rest.size;) {
         Slice line = slice_trim(slice_take(&rest, '\n')), words = line;
         bool is_run = !goes_on, has_interpreter = false;
         goes_on = slice_ends_with(line, SLICE("\\"));
@@ -367,12 +375,14 @@ static void check_placeholder_path(Scan *scan, size_t start, size_t end) {
         report_missing_path(scan->in, &scan->told, &missing);
 }
 
-/* Every placeholder has a 'D', and little else has. */
+/* Every placeholder has "DIR" or "Dir", and little else has. */
+static inline Matches placeholders_at(const char *text) {
+    return (bytes_at(text) == 'D') & (letters_at(text + 1) == 'i') & (letters_at(text + 2) == 'r');
+}
+
 static void check_placeholder_paths(Scan *scan) {
     Slice text = scan->file->text;
-    for (size_t at = 0; (at += slice_find_byte(slice_from(text, at), 'D')) + 2 < text.size; at++) {
-        if (ascii_lower(text.data[at + 1]) != 'i' || ascii_lower(text.data[at + 2]) != 'r')
-            continue;
+    for (size_t at = 0; (at = sift(text, at, placeholders_at)) < text.size; at++) {
         size_t end = at + 4 + slice_starts_with(slice_from(text, at + 3), SLICE("}"));
         if (end > text.size || text.data[end - 1] != '/')
             continue;

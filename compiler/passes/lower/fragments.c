@@ -49,11 +49,11 @@ static bool qualify_repeats(Naming *n) {
     Arena *scratch = &n->worker->scratch;
     Named *end = n->by_atom + n->file->atoms.count;
     Map repeats = map_for(scratch, n->file->atoms.count); /* 0 for a fragment seen once */
+    bool may_repeat = n->explicit_ids.count;
     for (Named *section = n->by_atom; section < end; section++)
-        if (section->atom)
-            ++*map_at(scratch, &repeats, section->fragment);
+        may_repeat |= section->atom && ++*map_at(scratch, &repeats, section->fragment);
     bool changed = n->has_repeats = false;
-    for (Named *section = n->by_atom; section < end; section++) {
+    for (Named *section = n->by_atom; may_repeat && section < end; section++) {
         if (!section->atom ||
             (map_get(&repeats, section->fragment) == 0 && !is_anothers_id(n, section)))
             continue;
@@ -88,11 +88,9 @@ static void number_repeats(Naming *n) {
 }
 
 static Named name_by_heading(Arena *scratch, Atom *atom) {
-    Buffer anchor = arena_buffer(scratch), derived = arena_buffer(scratch);
-    anchor_add(&anchor, atom->heading);
-    slug_add(&derived, atom->heading);
+    Buffer anchor = arena_buffer(scratch);
+    bool is_derivable = anchor_add(&anchor, atom->heading) && anchor.size;
     Slice slug = buffer_slice(&anchor);
-    bool is_derivable = slug.size && slice_equal(slug, buffer_slice(&derived));
     Named section = {atom, slug, slug, is_derivable, atom->parent};
     if (!slug.size)
         section.slug = section.fragment = atom->level ? SLICE(UNNAMED) : SLICE(PREAMBLE_FRAGMENT);

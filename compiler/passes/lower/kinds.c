@@ -10,21 +10,24 @@
 typedef struct {
     uint32_t items, steps, rules, boxes, labels; /* counts of list items */
     uint32_t local_links, web_links;
-    uint32_t statements, actions, advice; /* counts of items and paragraphs, by their mood */
     size_t code_size, table_size;
 } Shape;
 
+typedef struct {
+    uint32_t statements, actions, advice; /* counts of items and paragraphs */
+} Moods;
+
 static void measure_item(Shape *shape, const Block *block, Slice text) {
     Slice content = markdown_strip_containers(text);
-    Slice first_line = slice_range(content, 0, slice_find_byte(content, '\n'));
     shape->items++;
     shape->steps += block->type == BLOCK_STEP;
-    shape->rules += opens_with_rule(text);
+    shape->rules += opens_with_rule(content);
     shape->labels += slice_starts_with(content, SLICE("**"));
     shape->boxes +=
         slice_starts_with(content, SLICE("[ ] ")) || slice_starts_caseless(content, SLICE("[x] "));
     if (!slice_starts_with(content, SLICE("[")))
         return;
+    Slice first_line = slice_take(&content, '\n');
     size_t target = slice_find(first_line, SLICE("]("));
     bool is_web = slice_starts_with(slice_from(first_line, target), SLICE("](http"));
     shape->web_links += is_web;
@@ -32,7 +35,7 @@ static void measure_item(Shape *shape, const Block *block, Slice text) {
 }
 
 /* "**Spacing**: Leave room ..." has the mood of what follows its label. */
-static void measure_mood(Shape *shape, Slice text) {
+static void measure_mood(Moods *moods, Slice text) {
     Slice line = slice_take(&text, '\n');
     size_t colon = slice_find_byte(slice_range(line, 0, MAX_LABEL_SIZE), ':');
     Mood mood = mood_of(line);
@@ -43,23 +46,29 @@ static void measure_mood(Shape *shape, Slice text) {
             return;
         mood = mood_of(rest);
     }
-    shape->statements += mood == MOOD_STATEMENT;
-    shape->actions += mood == MOOD_ACTION;
-    shape->advice += mood == MOOD_ADVICE;
+    moods->statements += mood == MOOD_STATEMENT;
+    moods->actions += mood == MOOD_ACTION;
+    moods->advice += mood == MOOD_ADVICE;
 }
 
-static Shape measure(const Atom *atom, bool wants_moods) {
+static Moods measure_moods(const Atom *atom) {
+    Moods moods = {0};
+    const Block *blocks = atom->file->markdown.blocks.items + atom->blocks.first;
+    for (const Block *block = blocks; block < blocks + atom->blocks.count; block++)
+        if (block_is_item(block) || block->type == BLOCK_PARAGRAPH)
+            measure_mood(&moods, block_text(atom->file, block));
+    return moods;
+}
+
+static Shape measure(const Atom *atom) {
     Shape shape = {0};
     const Block *blocks = atom->file->markdown.blocks.items + atom->blocks.first;
     for (const Block *block = blocks; block < blocks + atom->blocks.count; block++) {
         Slice text = block_text(atom->file, block);
-        bool is_item = block->type == BLOCK_BULLET || block->type == BLOCK_STEP;
         shape.code_size += block->type == BLOCK_CODE ? text.size : 0;
         shape.table_size += block->type == BLOCK_TABLE ? text.size : 0;
-        if (is_item)
+        if (block_is_item(block))
             measure_item(&shape, block, text);
-        if (wants_moods && (is_item || block->type == BLOCK_PARAGRAPH))
-            measure_mood(&shape, text);
     }
     return shape;
 }
@@ -79,14 +88,29 @@ static bool is_introduction(const Atom *atom) {
 static bool has_steps(const Atom *atom, const Shape *shape) {
     if (shape->steps && (atom->flags & ATOM_CONTINUES) && atom[-1].kind == KIND_METHOD)
         return true;
-    return shape->steps > 1 && (shape->actions || (atom->flags & ATOM_CODE) ||
-                                (shape->advice < 2 && shape->labels * 2 <= shape->items));
+    if (shape->steps < 2)
+        return false;
+    Moods moods = measure_moods(atom);
+    return moods.actions || (atom->flags & ATOM_CODE) ||
+           (moods.advice < 2 && shape->labels * 2 <= shape->items);
+}
+
+static void infer_from_moods(Atom *atom, const Shape *shape) {
+    Moods moods = measure_moods(atom);
+    uint32_t told = moods.actions + moods.advice;
+    bool tells = told > moods.statements || (shape->code_size && told == moods.statements);
+    if (told > moods.statements && moods.advice > moods.actions)
+        decide(atom, KIND_PATTERN, "most of it gives advice");
+    else if (tells && moods.actions)
+        decide(atom, KIND_METHOD, "most of it tells what to do");
+    else if (shape->code_size * 3 > atom->end - atom->body)
+        decide(atom, KIND_EXAMPLE, "it is code with a few words about it");
+    else
+        decide(atom, KIND_FACT, "nothing marks it as anything else");
 }
 
 static void infer_from_shape(Atom *atom, const Shape *shape) {
     uint32_t half = shape->items / 2, size = atom->end - atom->body;
-    uint32_t told = shape->actions + shape->advice;
-    bool tells = told > shape->statements || (shape->code_size && told == shape->statements);
     if (shape->local_links > half)
         decide(atom, KIND_INDEX, "it is a list of links within the library");
     else if (shape->web_links > half)
@@ -99,14 +123,8 @@ static void infer_from_shape(Atom *atom, const Shape *shape) {
         decide(atom, KIND_FACT, "it is mostly a table");
     else if (is_introduction(atom))
         decide(atom, KIND_FACT, "it introduces its subject");
-    else if (told > shape->statements && shape->advice > shape->actions)
-        decide(atom, KIND_PATTERN, "most of it gives advice");
-    else if (tells && shape->actions)
-        decide(atom, KIND_METHOD, "most of it tells what to do");
-    else if (shape->code_size * 3 > size)
-        decide(atom, KIND_EXAMPLE, "it is code with a few words about it");
     else
-        decide(atom, KIND_FACT, "nothing marks it as anything else");
+        infer_from_moods(atom, shape);
 }
 
 static void infer(Atom *atom, const HeadingCue *cue) {
@@ -115,7 +133,7 @@ static void infer(Atom *atom, const HeadingCue *cue) {
         return;
     }
     const Block *first = &atom->file->markdown.blocks.items[atom->blocks.first];
-    Shape shape = measure(atom, !cue);
+    Shape shape = measure(atom);
     bool may_be_rule = !cue || (cue->kind != KIND_INDEX && cue->kind != KIND_EXAMPLE);
     if (may_be_rule && (first->type == BLOCK_PARAGRAPH || first->type == BLOCK_QUOTE) &&
         opens_with_rule(block_text(atom->file, first)))

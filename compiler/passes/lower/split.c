@@ -18,16 +18,12 @@ typedef struct {
     uint32_t sections[MAX_LEVEL + 1]; /* the atom that opens the current section of each level */
 } Splitter;
 
-static bool is_item(const Block *block) {
-    return block->type == BLOCK_BULLET || block->type == BLOCK_STEP;
-}
-
 bool block_leads_in(const File *file, const Block *block) {
     const Block *next = block + 1;
     if (next == file->markdown.blocks.items + file->markdown.blocks.count ||
         next->type == BLOCK_HEADING)
         return false;
-    if (next->type == BLOCK_CODE && (block->type == BLOCK_PARAGRAPH || is_item(block)))
+    if (next->type == BLOCK_CODE && (block->type == BLOCK_PARAGRAPH || block_is_item(block)))
         return true;
     if (block->type != BLOCK_PARAGRAPH)
         return false;

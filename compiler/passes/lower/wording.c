@@ -3,9 +3,7 @@
 #include "compiler/syntax/markdown.h"
 #include "formats/text/utf8.h"
 
-#include <stdlib.h>
-
-#define MIN_PHRASE_SIZE 4 /* in bytes, before any `*` or `$` */
+#define MIN_PHRASE_SIZE 4 /* in bytes, before any `*` or `$`; for opening_of */
 #define MAX_VERB_SIZE 16
 #define MAX_LABEL_SIZE 64 /* a longer heading is a sentence, and its words are not labels */
 
@@ -89,13 +87,7 @@ static const char advice[][MAX_VERB_SIZE] = {
 
 /* These make a rule only as a label, before a colon or the end of emphasis. */
 #define RULE_LABELS "important critical warning caution rule"
-
-/* The first bytes, in whichever letter case. */
-static uint32_t opening_of(const char *text) {
-    uint32_t opening;
-    memcpy(&opening, text, MIN_PHRASE_SIZE);
-    return opening | 0x20202020U;
-}
+#define RULE_INITIALS "nadymu!icwr" /* of those, and of rule_openings */
 
 static bool has_phrase_at(Slice text, size_t start, const char *phrase) {
     size_t at = start;
@@ -112,6 +104,8 @@ static bool is_symbol(int32_t code) {
 }
 
 Slice strip_decoration(Slice text) {
+    if (text.size && ascii_is_letter(text.data[0]))
+        return text;
     text = markdown_strip_containers(text);
     size_t start = 0;
     for (size_t at = 0; at < text.size; start = at) {
@@ -126,6 +120,8 @@ bool opens_with_rule(Slice block) {
     Slice text = strip_decoration(block);
     if (text.size < MIN_PHRASE_SIZE)
         return false;
+    if (is_ascii(*text.data) && !is_one_of(ascii_lower(*text.data), RULE_INITIALS))
+        return false;
     for (size_t i = 0; i < COUNT_OF(rule_openings); i++)
         if (opening_of(text.data) == opening_of(rule_openings[i]) &&
             has_phrase_at(text, 0, rule_openings[i]))
@@ -137,8 +133,22 @@ bool opens_with_rule(Slice block) {
            slice_is_any(slice_range(text, 0, size), RULE_LABELS);
 }
 
-static int compare_verbs(const void *a, const void *b) {
-    return strcmp(a, b);
+/* The first eight bytes, as a number that sorts as they do. */
+static uint64_t sorting_key(const char *verb) {
+    uint64_t key;
+    memcpy(&key, verb, sizeof key);
+    return __builtin_bswap64(key);
+}
+
+/* The halving has no branch that could be guessed wrong. */
+static bool is_listed(const char *verb, const char (*verbs)[MAX_VERB_SIZE], size_t count) {
+    size_t low = 0;
+    for (size_t size = count; size > 1; size -= size / 2)
+        low += sorting_key(verbs[low + size / 2 - 1]) < sorting_key(verb) ? size / 2 : 0;
+    for (; low < count && sorting_key(verbs[low]) == sorting_key(verb); low++)
+        if (memcmp(verbs[low], verb, MAX_VERB_SIZE) == 0)
+            return true;
+    return false;
 }
 
 Mood mood_of(Slice text) {
@@ -154,10 +164,9 @@ Mood mood_of(Slice text) {
     if ((rest.size && !ascii_is_space(*rest.data)) || slice_starts_with(rest, SLICE(" of ")) ||
         slice_starts_caseless(rest, SLICE(" case")))
         return MOOD_STATEMENT;
-    if (bsearch(verb, actions, COUNT_OF(actions), MAX_VERB_SIZE, compare_verbs))
+    if (is_listed(verb, actions, COUNT_OF(actions)))
         return MOOD_ACTION;
-    return bsearch(verb, advice, COUNT_OF(advice), MAX_VERB_SIZE, compare_verbs) ? MOOD_ADVICE
-                                                                                 : MOOD_STATEMENT;
+    return is_listed(verb, advice, COUNT_OF(advice)) ? MOOD_ADVICE : MOOD_STATEMENT;
 }
 
 static bool has_any_at(Slice text, size_t at, const char *const *phrases) {
