@@ -24,6 +24,12 @@ static inline Bytes letters_at(const char *text) {
     return bytes_at(text) | 0x20;
 }
 
+/* Where three lower-case letters stand, in whichever case. */
+static inline Matches spells_at(const char *text, const char letters[static 3]) {
+    return (letters_at(text) == (uint8_t)letters[0]) & (letters_at(text + 1) == (uint8_t)letters[1]) &
+           (letters_at(text + 2) == (uint8_t)letters[2]);
+}
+
 static inline Matches alnums_at(const char *text) {
     return (letters_at(text) - 'a' < 26) | (bytes_at(text) - '0' < 10);
 }
@@ -46,19 +52,24 @@ static inline unsigned match_bits(Matches matches) {
 /* Tests sixteen places. It may read as many bytes again, which past the end of the text are NUL. */
 typedef Matches Sieve(const char *text);
 
-/* The first offset from `at` that passes, or text.size. */
-static inline __attribute__((always_inline)) size_t sift(Slice text, size_t at, Sieve *sieve) {
-    for (; at + 2 * SIEVE_WIDTH <= text.size; at += SIEVE_WIDTH) {
+/* The first offset in [at, end) that passes, or `end`. */
+static inline __attribute__((always_inline)) size_t sift_to(Slice text, size_t at, size_t end,
+                                                            Sieve *sieve) {
+    for (; at < end && at + 2 * SIEVE_WIDTH <= text.size; at += SIEVE_WIDTH) {
         unsigned bits = match_bits(sieve(text.data + at));
         if (bits)
-            return at + (size_t)__builtin_ctz(bits);
+            return MIN(at + (size_t)__builtin_ctz(bits), end);
     }
-    if (at >= text.size)
-        return text.size;
+    if (at >= end)
+        return end;
     char last[3 * SIEVE_WIDTH] = {0};
     memcpy(last, text.data + at, text.size - at);
     unsigned bits = match_bits(sieve(last)) | match_bits(sieve(last + SIEVE_WIDTH)) << SIEVE_WIDTH;
-    return at + (size_t)__builtin_ctz(bits | 1U << (text.size - at));
+    return at + (size_t)__builtin_ctz(bits | 1U << (end - at));
+}
+
+static inline __attribute__((always_inline)) size_t sift(Slice text, size_t at, Sieve *sieve) {
+    return sift_to(text, at, text.size, sieve);
 }
 
 #endif

@@ -157,16 +157,12 @@ static void reach_by_stem(Walk *walk, Slice stem) {
 }
 
 /* A token without one of these is a plain word, and names no file. */
-static const bool is_sign[256] = {['.'] = true, ['/'] = true, ['-'] = true, ['_'] = true};
-
-static bool is_in_token(char c) {
-    return ascii_is_alnum(c) || is_sign[(uint8_t)c];
+static inline Matches signs_at(const char *text) {
+    return (bytes_at(text) - '-' < 3) | (bytes_at(text) == '_');
 }
 
-static size_t next_sign(Slice text, size_t at) {
-    while (at < text.size && !is_sign[(uint8_t)text.data[at]])
-        at++;
-    return at;
+static bool is_in_token(char c) {
+    return (int)ascii_is_alnum(c) | (int)is_one_of(c, "-./_");
 }
 
 /* Not the end of bold text, nor a tag that closes. */
@@ -211,7 +207,7 @@ static void follow_token(Walk *walk, Slice token, Slice after) {
 }
 
 static void follow_text(Walk *walk, Slice text) {
-    for (size_t at = 0; walk->wanted && (at = next_sign(text, at)) < text.size;) {
+    for (size_t at = 0; walk->wanted && (at = sift(text, at, signs_at)) < text.size;) {
         size_t start = at;
         while (start > 0 && is_in_token(text.data[start - 1]))
             start--;

@@ -24,6 +24,7 @@ typedef struct {
 typedef struct {
     const Checker *checker;
     const Likeness *likeness;
+    Arena *arena; /* freed when the search ends */
     Sketch *sketches;
     const Skill **alike;
 } Search;
@@ -60,7 +61,7 @@ static void link_band(const Search *search, size_t band, Map *last, bool in_scop
             continue;
         Slice key = {(const char *)&sketch->least[band * BAND_SIZE],
                      BAND_SIZE * sizeof *sketch->least};
-        uint32_t *previous = map_at(checker->arena, last, key);
+        uint32_t *previous = map_at(search->arena, last, key);
         sketch->earlier[band] = *previous;
         sketch->first[band] = *previous == NONE ? i : search->sketches[*previous].first[band];
         *previous = i;
@@ -129,8 +130,9 @@ static void match_skill(Worker *worker, void *context, size_t index) {
 }
 
 const Skill **find_alike(const Checker *checker, const Likeness *likeness) {
-    Search search = {checker, likeness,
-                     NEW_ARRAY(checker->arena, Sketch, checker->library->skills.count),
+    Arena arena = {.escape = checker->arena->escape};
+    Search search = {checker, likeness, &arena,
+                     NEW_ARRAY(&arena, Sketch, checker->library->skills.count),
                      NEW_ARRAY(checker->arena, const Skill *, checker->library->skills.count)};
     pool_run(checker->pool, checker->library->skills.count, sketch_skill, &search);
     Map last = {0};
@@ -142,6 +144,7 @@ const Skill **find_alike(const Checker *checker, const Likeness *likeness) {
         link_band(&search, band, &last, true);
     }
     pool_run(checker->pool, checker->library->skills.count, match_skill, &search);
+    arena_free(&arena);
     return search.alike;
 }
 

@@ -3,6 +3,7 @@
 #include "compiler/model/links.h"
 #include "compiler/model/names.h"
 #include "compiler/support/path.h"
+#include "formats/base/sieve.h"
 
 #define MAX_WORD_SIZE 256
 #define CHINESE_SKILL "技能"
@@ -19,35 +20,28 @@ typedef struct {
     Mentions found;
 } Finder;
 
-/* Where "skill" first stands before `end`, or `end`. It is sought by its rarest letter. */
-static size_t find_by_k(Slice text, size_t end, char k) {
-    for (const char *at = text.data, *stop = text.data + end;
-         at + 1 < stop && (at = memchr(at + 1, k, (size_t)(stop - at - 1)));)
-        if (ascii_lower(at[-1]) == 's' &&
-            slice_starts_caseless(slice_from(text, (size_t)(at - text.data)), SLICE("kill")))
-            return (size_t)(at - 1 - text.data);
-    return end;
+static inline Matches skill_words_at(const char *text) {
+    return spells_at(text, "ski") | ((bytes_at(text) == (uint8_t)CHINESE_SKILL[0]) &
+                                     (bytes_at(text + 1) == (uint8_t)CHINESE_SKILL[1]));
 }
 
-/* The offset of the word for "skill" in either language, or text.size. */
-static size_t find_skill_word(Slice text) {
-    if (!text.size)
-        return 0;
-    return find_by_k(text, find_by_k(text, slice_find(text, SLICE(CHINESE_SKILL)), 'k'), 'K');
+/* The offset of the next word for "skill" in either language, or text.size. */
+static size_t find_skill_word(Slice text, size_t at) {
+    for (; (at = sift(text, at, skill_words_at)) < text.size; at++)
+        if (slice_starts_caseless(slice_from(text, at), SLICE("skill")) ||
+            slice_starts_with(slice_from(text, at), SLICE(CHINESE_SKILL)))
+            break;
+    return at;
 }
 
 bool announces_skills(Slice label) {
-    Slice rest = slice_from(label, find_skill_word(label));
+    Slice rest = slice_from(label, find_skill_word(label, 0));
     return slice_starts_caseless(rest, SLICE("skills")) ||
            slice_starts_with(rest, SLICE(CHINESE_SKILL));
 }
 
-/* What joins the parts of a name or path, or opens one as in $name. */
-static const uint8_t marks_name[256] = {
-    ['-'] = true, ['_'] = true, ['/'] = true, [':'] = true, ['$'] = true};
-
 static inline bool is_word_byte(char c) {
-    return ascii_is_alnum(c) || marks_name[(uint8_t)c] || c == '.' || c == '@';
+    return (int)ascii_is_alnum(c) | (int)is_one_of(c, "-_/:$.@");
 }
 
 static bool has_sigil(Slice word) {
@@ -242,10 +236,12 @@ static void add_absent_sibling(Finder *f, Slice path, Form form) {
 }
 
 static void add_word(Finder *f, Slice word, Form form) {
-    if (!word.size || word.size > MAX_WORD_SIZE ||
-        (!f->speaks_of_skills && !could_be_name(f->library, word) && !has_byte(word, '/')))
+    if (!word.size || word.size > MAX_WORD_SIZE)
         return;
     bool is_path = has_byte(word, '/');
+    bool may_be_unknown = f->speaks_of_skills && (form != FORM_BARE || has_byte(word, '-'));
+    if (!is_path && !may_be_unknown && !could_be_name(f->library, word))
+        return;
     if (is_path && slice_contains(word, SLICE("://")))
         return;
     if (is_path && may_lead_to_skill(word)) {
@@ -259,39 +255,34 @@ static void add_word(Finder *f, Slice word, Form form) {
     }
 }
 
-static size_t next_marker(Slice prose, size_t at) {
-    const uint8_t *bytes = (const uint8_t *)prose.data;
-    while (at + 4 <= prose.size && !(marks_name[bytes[at]] | marks_name[bytes[at + 1]] |
-                                     marks_name[bytes[at + 2]] | marks_name[bytes[at + 3]]))
-        at += 4;
-    while (at < prose.size && !marks_name[bytes[at]])
+/* What joins the parts of a name or path, or opens one as in $name. */
+static inline Matches joints_at(const char *text) {
+    Bytes bytes = bytes_at(text);
+    return ((bytes == '-') | (bytes == '_') | (bytes == '/') | (bytes == ':') | (bytes == '$')) &
+           alnums_at(text + 1);
+}
+
+/* The first byte from `at` that makes its word worth looking up. */
+static size_t next_candidate(const Finder *f, size_t at, size_t last) {
+    Slice text = f->file->text;
+    if (!f->speaks_of_skills) {
+        at = sift_to(text, at, last, joints_at);
+        return at + 1 < last ? at : last;
+    }
+    while (at < last && !ascii_is_alnum(text.data[at]))
         at++;
     return at;
 }
 
-/* The first byte from `at` that makes its word worth looking up. */
-static size_t next_candidate(const Finder *f, Slice prose, size_t at) {
-    if (f->speaks_of_skills)
-        while (at < prose.size && !ascii_is_alnum(prose.data[at]))
-            at++;
-    else
-        at = next_marker(prose, at);
-    return at;
-}
-
-static void scan_prose(Finder *f, Slice prose) {
-    for (size_t end = 0; (end = next_candidate(f, prose, end)) < prose.size;) {
-        if (!f->speaks_of_skills &&
-            !(end + 1 < prose.size && ascii_is_alnum(prose.data[end + 1]))) {
-            end++; /* a bullet, a rule or a colon */
-            continue;
-        }
+static void scan_prose(Finder *f, size_t first, size_t last) {
+    Slice text = f->file->text;
+    for (size_t end = first; (end = next_candidate(f, end, last)) < last;) {
         size_t start = end;
-        while (start && is_word_byte(prose.data[start - 1]))
+        while (start > first && is_word_byte(text.data[start - 1]))
             start--;
-        while (end < prose.size && is_word_byte(prose.data[end]))
+        while (end < last && is_word_byte(text.data[end]))
             end++;
-        Slice word = slice_range(prose, start, end);
+        Slice word = slice_range(text, start, end);
         while (word.size && !ascii_is_alnum(word.data[word.size - 1]))
             word.size--;
         while (word.size && word.data[0] == '_')
@@ -336,17 +327,17 @@ static void scan_text(Finder *f) {
         if (mark->start < rest.start /* inside a link */ ||
             (f->reads_html && mark->type == MARK_HTML))
             continue;
-        scan_prose(f, slice_range(f->file->text, rest.start, mark->start));
+        scan_prose(f, rest.start, mark->start);
         if (mark->end <= rest.end)
             scan_mark(f, mark);
         rest.start = mark->end;
     }
-    scan_prose(f, place_text(rest));
+    scan_prose(f, rest.start, rest.end);
 }
 
 Mentions find_mentions(const Library *library, Arena *arena, const File *file, Slice text,
                        bool is_announced) {
-    size_t skill_word = find_skill_word(text);
+    size_t skill_word = find_skill_word(text, 0);
     Finder f = {library,
                 arena,
                 file,
@@ -366,24 +357,14 @@ bool names_another(const Mentions *mentions, const Skill *speaker) {
     return false;
 }
 
-static void add_occurrences(Arena *arena, Leads *leads, const File *file, Slice word,
-                            size_t rarest) {
-    Slice text = file->text;
-    for (size_t at = file->body + rarest;
-         (at += slice_find_byte(slice_from(text, at), word.data[rarest])) < text.size; at++)
-        if (slice_starts_caseless(slice_from(text, at - rarest), word))
-            PUSH(arena, *leads, (uint32_t)(at - rarest));
-}
-
 static int compare_offsets(const void *a, const void *b) {
     return ORDER(*(const uint32_t *)a, *(const uint32_t *)b);
 }
 
 Leads find_leads(const Library *library, Arena *arena, const File *file) {
     Leads leads = {0};
-    add_occurrences(arena, &leads, file, SLICE("skill"), 1);
-    add_occurrences(arena, &leads, file, SLICE("SKILL"), 1);
-    add_occurrences(arena, &leads, file, SLICE(CHINESE_SKILL), 0);
+    for (size_t at = file->body; (at = find_skill_word(file->text, at)) < file->text.size; at++)
+        PUSH(arena, leads, (uint32_t)at);
     Slice body = slice_from(file->text, file->body);
     Finder f = {library, arena, file, body, .reads_html = true, .list_start = body.size};
     scan_text(&f);

@@ -77,7 +77,7 @@ static void walk_lines(Walk *walk, const Block *block) {
         }
         visit_text(walk, open, depth);
         open = words;
-        bool is_nested = is_item || block->type == BLOCK_BULLET || block->type == BLOCK_STEP;
+        bool is_nested = is_item || block_is_item(block);
         bool is_quoted = slice_starts_with(prefix, SLICE(">"));
         depth = LEAD_IN_DEPTH + (is_nested ? 1 + (unsigned)prefix.size + !is_item : is_quoted);
     }
@@ -107,8 +107,10 @@ static void walk_heading(Walk *walk, const Block *block) {
 
 void for_each_passage(const File *file, PassageVisitor *visit, void *context) {
     Walk walk = {.file = file, .visit = visit, .context = context};
+    const Atom *atom = file->atoms.items;
     FOR_EACH (const Block, block, file->markdown.blocks) {
-        const Atom *atom = file_atom_at(file, block->start);
+        while (atom < &LAST(file->atoms) && atom[1].start <= block->start)
+            atom++;
         walk.passage.is_step = block->type == BLOCK_STEP || (atom - (atom->part - 1))->step.size;
         if (block->type == BLOCK_HEADING)
             walk_heading(&walk, block);

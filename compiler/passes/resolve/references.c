@@ -1,6 +1,7 @@
 #include "compiler/passes/resolve/references.h"
 
 #include "compiler/support/path.h"
+#include "formats/base/sieve.h"
 
 #define MAX_TITLE_WORDS 8
 #define MAX_WORD_SIZE 200
@@ -284,12 +285,10 @@ static bool is_path(Slice word) {
     return word.size <= MAX_WORD_SIZE && path_extension(slice_take(&word, '#')).size;
 }
 
-static void scan_word(Finder *f, Slice word, bool has_dot) {
-    if (has_dot) {
+static void scan_word(Finder *f, Slice word) {
+    if (slice_find_byte(word, '.') < word.size) {
         if (is_path(word))
             add_file(f, word, word, BY_PATH);
-    } else if (word.size > sizeof "previous" || !is_one_of(ascii_lower(*word.data), "abps")) {
-        return;
     } else if (slice_is_any(word, "step phase stage")) {
         scan_step(f, word);
     } else if (slice_is_any(word, "above below")) {
@@ -303,16 +302,27 @@ static void scan_word(Finder *f, Slice word, bool has_dot) {
     }
 }
 
-static void scan_prose(Finder *f, Slice prose) {
-    for (size_t at = 0; at < prose.size; at++) {
-        size_t start = at, dot = SIZE_MAX;
-        for (; at < prose.size && is_word_byte(prose.data[at]); at++)
-            dot = prose.data[at] == '.' ? MIN(dot, at) : dot;
-        size_t end = at;
-        while (end > start && !ascii_is_alnum(prose.data[end - 1]))
-            end--;
-        if (end - start > 2)
-            scan_word(f, slice_range(prose, start, end), dot < end);
+/* A dot inside a word, or three letters of a word that scan_word knows. */
+static inline Matches cues_at(const char *text) {
+    return ((bytes_at(text) == '.') & (bytes_at(text + 1) > '"')) | spells_at(text, "see") |
+           spells_at(text, "tep") | spells_at(text, "pha") | spells_at(text, "tag") |
+           spells_at(text, "bov") | spells_at(text, "bel") | spells_at(text, "sec") |
+           spells_at(text, "vio");
+}
+
+static void scan_prose(Finder *f, size_t first, size_t last) {
+    Slice text = f->file->text;
+    for (size_t at = first; (at = sift_to(text, at, last, cues_at)) < last; at++) {
+        size_t start = at;
+        while (start > first && is_word_byte(text.data[start - 1]))
+            start--;
+        while (at < last && is_word_byte(text.data[at]))
+            at++;
+        Slice word = slice_range(text, start, at);
+        while (word.size && !ascii_is_alnum(word.data[word.size - 1]))
+            word.size--;
+        if (word.size > 2)
+            scan_word(f, word);
     }
 }
 
@@ -336,7 +346,7 @@ References find_references(Targets *targets, Slice passage, bool is_table_row) {
         const Mark *mark = &markdown->marks.items[i];
         if (mark->start < rest.start) /* inside a link */
             continue;
-        scan_prose(&f, slice_range(file->text, rest.start, mark->start));
+        scan_prose(&f, rest.start, mark->start);
         Slice written = slice_range(file->text, mark->start, MIN(mark->end, rest.end));
         if (mark->type == MARK_CODE_SPAN)
             scan_code(&f, written);
@@ -344,6 +354,6 @@ References find_references(Targets *targets, Slice passage, bool is_table_row) {
             add_file(&f, written, mark->value, BY_LINK);
         rest.start = mark->end;
     }
-    scan_prose(&f, place_text(rest));
+    scan_prose(&f, rest.start, rest.end);
     return f.found;
 }
