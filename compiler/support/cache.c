@@ -78,6 +78,10 @@ Cache *cache_open(Arena *arena, const char *folder) {
     return cache;
 }
 
+const char *cache_folder(const Cache *cache) {
+    return cache->folder;
+}
+
 CacheEntry cache_entry(Cache *cache, const char *kind) {
     CacheEntry entry = {cache, .key = cache ? cache->version : (CacheKey){0}};
     cache_depend(&entry, slice_of(kind));

@@ -36,6 +36,9 @@ typedef struct {
 /* Makes the folder if need be. A cache that cannot be written is still read. */
 Cache *cache_open(Arena *arena, const char *folder);
 
+/* The one that holds the entries. */
+const char *cache_folder(const Cache *cache);
+
 /* Removes old entries until at most `limit` bytes are left. Returns 0, or the errno value of the
  * first write that failed. */
 int cache_close(Cache *cache, Arena *arena, uint64_t limit);

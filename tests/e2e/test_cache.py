@@ -32,7 +32,7 @@ def outcome(library, *flags):
 def change(library, chance):
     path = chance.choice(sorted(library.rglob("*.md")))
     text, before = path.read_bytes(), path.stat()
-    kind = chance.randrange(8)
+    kind = chance.randrange(10)
     if kind == 0:
         path.write_bytes(
             text + b"\n## Added\n\nNever [guess](gone.md).\n<!-- atom: kind=nonsense -->\n"
@@ -50,6 +50,11 @@ def change(library, chance):
         path.write_bytes(text.replace(b"\n", b"\r\n"))
     elif kind == 6:
         path.chmod(before.st_mode ^ 0o111)
+    elif kind == 7:
+        other = chance.choice(sorted(library.rglob("SKILL.md"))).parent.name.encode()
+        path.write_bytes(text + b"\nYou must use the `%s` skill first.\n" % other)
+    elif kind == 8:
+        path.write_bytes(text.replace(b"name: ", b"name: new-", 1).replace(b"\n## ", b"\n## A "))
     else:
         shutil.copytree(path.parent, library / f"copy-{chance.randrange(10**6)}")
 
@@ -61,6 +66,67 @@ def test_any_sequence_of_changes_gives_what_a_clean_build_gives(library, tmp_pat
         assert outcome(library, *flags, "--cache", tmp_path / "c") == outcome(library, *flags), step
         change(library, chance)
         change(library, chance)
+
+
+USER = skill(
+    "user",
+    "You must use the `file-maker` skill first. See [its steps](../maker/SKILL.md#steps),\n"
+    "[notes](references/notes.md) and [ours](../shared.md#terms).\n\n"
+    "```sh\n../maker/run.sh --all\n./own.sh --all\n```\n",
+)
+NEIGHBOURS = {
+    "user/SKILL.md": USER,
+    "user/references/notes.md": "# Notes\n",
+    "user/own.sh": "#!/bin/sh\n",
+    "maker/SKILL.md": skill("file-maker", "## Steps\n\nRun `run.sh`.\n"),
+    "maker/run.sh": "#!/bin/sh\n",
+    "shared.md": "# Terms\n",
+}
+CHANGES_NEXT_DOOR = {
+    "name": lambda tree: write_tree(tree, {"maker/SKILL.md": skill("other", "## Steps\n\nx\n")}),
+    "heading": lambda tree: write_tree(tree, {"maker/SKILL.md": skill("file-maker", "## Go\n")}),
+    "adopted": lambda tree: write_tree(tree, {"shared.md": "# Words\n"}),
+    "rival": lambda tree: write_tree(tree, {"user/near/SKILL.md": skill("file-maker")}),
+    "mode": lambda tree: (tree / "maker/run.sh").chmod(0o644),
+    "gone": lambda tree: shutil.rmtree(tree / "maker"),
+    "settings": lambda tree: write_tree(tree, {"skillc.yaml": "profile: spec\n"}),
+}
+
+
+@pytest.mark.parametrize("name", CHANGES_NEXT_DOOR)
+def test_a_skill_that_stays_the_same_still_feels_a_change_elsewhere(tmp_path, name):
+    def told(*flags):
+        report = skillc("check", tree, "--format", "json", *flags, status=None).stdout
+        skillc("build", tree, "-o", tmp_path / "a.skb", "--skip-invalid", *flags, status=None)
+        return report, (tmp_path / "a.skb").read_bytes()
+
+    tree = write_tree(tmp_path / "library", NEIGHBOURS)
+    (tree / "maker/run.sh").chmod(0o755)
+    before = told("--cache", tmp_path / "c")
+    CHANGES_NEXT_DOOR[name](tree)
+    after = told("--cache", tmp_path / "c")
+    assert after == told()
+    assert after != before
+
+
+def test_an_edit_adds_one_entry_even_to_a_cache_inside_the_library(library):
+    write_tree(library, {"skillc.yaml": "cache: .cache\n"})
+    skillc("check", library, status=None)
+    before = entries(library / ".cache")
+    path = min(library.rglob("SKILL.md"))
+    path.write_text(path.read_text() + "\nOne more sentence.\n")
+    skillc("check", library, status=None)
+    assert len(entries(library / ".cache") - before) == 1
+
+
+def test_a_cache_stays_bounded_as_it_grows(library, tmp_path):
+    skillc("check", library, "--cache", tmp_path / "c", status=None)
+    limit = sum(path.stat().st_size for path in entries(tmp_path / "c")) + 20_000
+    write_tree(library, {"skillc.yaml": f"limits:\n  cache-size: {limit}\n"})
+    for path in sorted(library.rglob("SKILL.md"))[:12]:
+        path.write_text(path.read_text() + "\nOne more sentence.\n")
+        skillc("check", library, "--cache", tmp_path / "c", status=None)
+        assert limit / 2 < sum(path.stat().st_size for path in entries(tmp_path / "c")) <= limit
 
 
 def test_a_cache_serves_a_copy_of_the_library_elsewhere(library, tmp_path):

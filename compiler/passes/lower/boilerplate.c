@@ -10,11 +10,6 @@ typedef struct {
     Atom *atom;
 } Opening;
 
-typedef struct {
-    const Skill *last;
-    uint32_t count;
-} Users;
-
 /* Only prose counts: tables and code of the same form often hold quite different facts. */
 static bool opens_with_prose(const Atom *atom) {
     return atom->part == 1 && atom->blocks.count && !(atom->flags & ATOM_KIND_DECLARED) &&
@@ -27,24 +22,25 @@ static uint64_t hash_opening(const Atom *atom) {
            hash_bytes(words.data, words.size);
 }
 
+static int compare_openings(const void *left, const void *right) {
+    const Opening *a = left, *b = right;
+    return a->opening != b->opening ? ORDER(a->opening, b->opening)
+                                    : ORDER(a->atom->file->index, b->atom->file->index);
+}
+
 void mark_boilerplate(Arena *arena, const Library *library) {
     ARRAY(Opening) openings = {0};
     FOR_EACH (Skill *, skill, library->skills)
         FOR_EACH (Atom, atom, skill_entry_file(*skill)->atoms)
             if (opens_with_prose(atom))
                 PUSH(arena, openings, (Opening){hash_opening(atom), atom});
-    Map first_with = {0};
-    Users *users = NEW_ARRAY(arena, Users, openings.count);
-    uint32_t *firsts = NEW_ARRAY(arena, uint32_t, openings.count);
-    for (uint32_t i = 0; i < openings.count; i++) {
-        const Opening *opening = &openings.items[i];
-        uint32_t *first = map_at(arena, &first_with,
-                                 (Slice){(const char *)&opening->opening, sizeof opening->opening});
-        firsts[i] = *first = MIN(*first, i);
-        users[*first].count += users[*first].last != opening->atom->file->skill;
-        users[*first].last = opening->atom->file->skill;
+    SORT(openings, compare_openings);
+    const Opening *all = openings.items;
+    for (uint32_t first = 0, end = 0; first < openings.count; first = end) {
+        uint32_t skills = 1;
+        while (++end < openings.count && all[end].opening == all[first].opening)
+            skills += all[end].atom->file != all[end - 1].atom->file;
+        for (uint32_t i = first; i < end && skills >= MIN_SKILLS; i++)
+            all[i].atom->flags |= ATOM_BOILERPLATE;
     }
-    for (uint32_t i = 0; i < openings.count; i++)
-        if (users[firsts[i]].count >= MIN_SKILLS)
-            openings.items[i].atom->flags |= ATOM_BOILERPLATE;
 }

@@ -17,6 +17,7 @@ typedef struct {
     Source source;
     const char *root, *named; /* absolute; the latter is the folder that the command was given */
     const char *outputs[2];   /* absolute, or NULL */
+    const char *cache;        /* likewise */
     bool root_is_given;
     Checkout *checkout; /* at the folder that was listed last */
 } Folder;
@@ -42,7 +43,8 @@ static bool may_hold_secrets(Slice name) {
 
 static bool is_output(const Folder *source, Slice path) {
     return slice_equal(path, slice_of(source->outputs[0])) ||
-           slice_equal(path, slice_of(source->outputs[1]));
+           slice_equal(path, slice_of(source->outputs[1])) ||
+           slice_equal(path, slice_of(source->cache));
 }
 
 static bool is_hidden(Run *run, const Folder *source, const char *path, const Item *item) {
@@ -136,6 +138,8 @@ static void add_children(const Lister *lister, Folder *source, Entry *folder,
 static void list(Source *base, const Lister *lister, Entry *const *folders, uint32_t count) {
     Run *run = lister->run;
     Folder *source = (Folder *)base;
+    if (run->cache && !source->cache)
+        source->cache = real_path(run->arena, cache_folder(run->cache));
     Listing *listings = NEW_ARRAY(run->arena, Listing, count);
     for (uint32_t i = 0; i < count; i++)
         listings[i].path =
