@@ -14,6 +14,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterable
+from functools import cached_property
 from pathlib import Path
 
 import peers
@@ -122,28 +123,32 @@ class Bench:
         report("its peak memory", typical["memory"], "the Markdown", source, "B")
         report("the artifact", self.artifact.stat().st_size, "the Markdown", source, "B")
 
-    def after_edits(self, tree: Path, command: list[str]) -> tuple[float, float]:
-        """With a cache that is one edit behind, and with none. The mean counts the edits that
-        change what all skills share, which a median would hide."""
+    @cached_property
+    def edited(self) -> Path:
+        return Path(shutil.copytree(self.tree, self.scratch / "edited", symlinks=True))
+
+    def after_edits(self, command: list[str], rival: list[str]) -> tuple[float, float]:
+        """The command with a cache that is one edit behind, and its rival. The mean counts the
+        edits that change what all skills share, which a median would hide."""
         cached = [*command, "--cache", str(self.scratch / "cache")]
         self.measure("run", *cached)
-        files = sorted(file for file in tree.rglob("*.md") if is_skill(file))
-        warm, clean = [], []
+        files = sorted(file for file in self.edited.rglob("*.md") if is_skill(file))
+        ours, theirs = [], []
         for file in random.Random(1).choices(files, k=self.rounds):
             file.write_bytes(file.read_bytes() + b"\nOne more sentence.\n")
-            warm.append(self.measure("run", *cached)["time"])
-            if not clean or "--encoder" not in command:  # which takes minutes
-                clean.append(self.measure("run", *command)["time"])
-        return statistics.mean(warm), statistics.mean(clean)
+            os.sync()  # or the build's own sync would wait for what came before it
+            ours.append(self.measure("run", *cached)["time"])
+            if not theirs or "--encoder" not in rival:  # which takes minutes
+                theirs.append(self.measure("run", *rival)["time"])
+        return statistics.mean(ours), statistics.mean(theirs)
 
     def rebuild(self) -> None:
-        tree = shutil.copytree(self.tree, self.scratch / "edited", symlinks=True)
-        build = self.build_command(tree, self.scratch / "edited.skb")
-        commands = {"`skillc build`": build, "`skillc check`": [build[0], "check", str(tree)]}
+        build = self.build_command(self.edited, self.scratch / "edited.skb")
+        commands = {"`skillc build`": build}
         if self.encoder:
             commands["`skillc build --encoder`"] = [*build, "--encoder", str(self.encoder)]
         for name, command in commands.items():
-            warm, clean = self.after_edits(tree, command)
+            warm, clean = self.after_edits(command, command)
             report(f"{name} after one edit, with `--cache`", warm, "without", clean)
 
     def asset(self) -> None:
@@ -199,6 +204,10 @@ class Bench:
                 name, theirs = f"{name}, stopped unfinished", {"time": LINTER_PATIENCE}
                 [ours] = self.take_turns([check], self.rounds)
             report("`skillc check`", ours["time"], name, theirs["time"])
+            if name == "agnix":
+                rival = peers.linters(self.edited)[name]
+                warm, other = self.after_edits([*check[:2], str(self.edited)], rival)
+                report("the same after one edit, with `--cache`", warm, name, other)
 
     def scale(self) -> None:
         beside = f"{len(self.rows):,} skills"
@@ -214,7 +223,8 @@ class Bench:
                 large, small = self.take_turns(builds, min(self.rounds, 3), warm_up=True)
                 size = f"{skills:,} skills"
                 report(f"build, {size}", large["time"], beside, small["time"])
-                report(f"peak memory, {size}", large["memory"], beside, small["memory"], "B")
+                source = sum(file.stat().st_size for file in tree.rglob("*.md"))
+                report(f"peak memory, {size}", large["memory"], "its Markdown", source, "B")
                 times = [self.measure("open", a)["ours"] for a in (artifact, self.artifact)]
                 report(f"open + close, {size}", times[0], beside, times[1])
                 for name, queries in self.queries.items():
