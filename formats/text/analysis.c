@@ -5,13 +5,15 @@
  * width do not count. A run of letters is a word. Scripts without spaces have no such runs, so
  * there each two neighbours make a word. A word's term is the hash of its stem.
  *
- * Most words are ASCII and have been met before, so they skip the folding and stemming: a cache
- * gives their terms. It is too large for the processor's own, so the words wait in a short queue
- * while their entries are fetched.
+ * Most text is ASCII, and is read 64 bytes at a time, as masks with a bit for each byte. Most of
+ * its words have been met before, so they skip the folding and stemming: a cache gives their terms.
+ * It is too large for the processor's own, so the words wait in a batch while their entries are
+ * fetched.
  */
 #include "formats/text/analysis.h"
 
 #include "formats/base/hash.h"
+#include "formats/base/sieve.h"
 #include "formats/text/stem.h"
 #include "formats/text/unicode.h"
 #include "formats/text/utf8.h"
@@ -21,7 +23,7 @@
 enum {
     MAX_WORD = MAX_STEMMED_SIZE, /* bytes of a folded word that count */
     MAX_CHARACTER = 24,          /* code points of a folded character that count */
-    QUEUE_SIZE = 32,
+    WINDOW = 64,                 /* bytes; they hold at most as many tokens */
 };
 
 typedef struct {
@@ -57,11 +59,11 @@ typedef struct {
 typedef struct {
     Analyzer *analyzer;
     Slice text;
-    TokenSink *sink;
+    BatchSink *sink;
     void *context;
     bool opens_clause;
-    size_t waiting;
-    Token queue[QUEUE_SIZE]; /* with keys in place of terms */
+    Token *batch;
+    size_t count, known; /* tokens past the known ones have keys in place of terms */
 } Scan;
 
 /* Characters */
@@ -176,17 +178,13 @@ static Term term_of(Folded word) {
     return hash_bytes(word.bytes, stem_english(word.bytes, word.size));
 }
 
-/* Setting bit 5 makes a letter small, and leaves a digit as it is. */
-static uint64_t extend_key(uint64_t key, char c) {
-    return (key ^ (uint8_t)(c | 0x20)) * UINT64_C(0x9E3779B97F4A7C15);
-}
-
 static CachedWord *cache_entry(Analyzer *analyzer, uint64_t key) {
     return &analyzer->cache[key >> (64 - analyzer->cache_bits)];
 }
 
-static void flush(Scan *scan) {
-    for (Token *token = scan->queue; token < scan->queue + scan->waiting; token++) {
+static void look_up_keys(Scan *scan) {
+    for (Token *token = scan->batch + scan->known, *end = scan->batch + scan->count; token < end;
+         token++) {
         CachedWord *cached = cache_entry(scan->analyzer, token->term);
         if ((cached->key | 1) != token->term) {
             Folded word = {.size = 0};
@@ -196,29 +194,24 @@ static void flush(Scan *scan) {
         token->term = cached->term;
         token->is_stop = cached->key & 1;
     }
-    for (size_t i = 0; i < scan->waiting; i++)
-        scan->sink(scan->context, &scan->queue[i]);
-    scan->waiting = 0;
+    scan->known = scan->count;
 }
 
-static Token make_token(Scan *scan, Term term, TokenKind kind, size_t start, size_t end) {
-    bool opens_clause = kind == TOKEN_WORD && scan->opens_clause;
-    scan->opens_clause &= !opens_clause;
-    return (Token){term, {scan->text.data + start, end - start}, kind, false, opens_clause};
+static void flush(Scan *scan) {
+    look_up_keys(scan);
+    scan->sink(scan->context, scan->batch, scan->count);
+    scan->count = scan->known = 0;
 }
 
 static void emit(Scan *scan, TokenKind kind, const Folded *word, size_t start, size_t end) {
-    Token token = make_token(scan, term_of(*word), kind, start, end);
-    token.is_stop = is_stop_word(word);
-    flush(scan);
-    scan->sink(scan->context, &token);
-}
-
-static inline void emit_ascii(Scan *scan, TokenKind kind, uint64_t key, size_t start, size_t end) {
-    __builtin_prefetch(cache_entry(scan->analyzer, key));
-    scan->queue[scan->waiting++] = make_token(scan, key | 1, kind, start, end);
-    if (scan->waiting == QUEUE_SIZE)
+    if (scan->count == MAX_BATCH)
         flush(scan);
+    look_up_keys(scan);
+    bool opens_clause = kind == TOKEN_WORD && scan->opens_clause;
+    scan->opens_clause &= !opens_clause;
+    scan->batch[scan->count] = (Token){term_of(*word), slice_range(scan->text, start, end), kind,
+                                       is_stop_word(word), opens_clause};
+    scan->known = ++scan->count;
 }
 
 /* Words */
@@ -235,15 +228,14 @@ static bool starts_part(Slice word, size_t at) {
 
 static void emit_parts(Scan *scan, size_t start, size_t end) {
     Slice word = slice_range(scan->text, start, end);
-    uint64_t key = 0;
     for (size_t from = 0, at = 1; at <= word.size; at++) {
-        key = extend_key(key, word.data[at - 1]);
         if (at < word.size ? !starts_part(word, at) : from == 0)
             continue;
+        Folded part = {.size = 0};
+        fold_ascii(&part, slice_range(word, from, at));
         if (at - from > 1)
-            emit_ascii(scan, TOKEN_PART, key, start + from, start + at);
+            emit(scan, TOKEN_PART, &part, start + from, start + at);
         from = at;
-        key = 0;
     }
 }
 
@@ -311,49 +303,128 @@ static size_t scan_any_script(Scan *scan, size_t start) {
     return end;
 }
 
-static size_t scan_ascii_word(Scan *scan, size_t start) {
-    Slice text = scan->text;
-    size_t end = start + 1;
-    uint64_t key = extend_key(0, text.data[start]);
-    bool has_capital = false;
-    for (; end < text.size && ascii_is_alnum(text.data[end]); end++) {
-        key = extend_key(key, text.data[end]);
-        has_capital |= ascii_is_upper(text.data[end]);
+/* ASCII */
+
+/* A bit for each byte of a window, the first byte's lowest. */
+typedef struct {
+    uint64_t words, parts; /* `parts` as starts_part says */
+    uint64_t pauses;
+    uint64_t hard; /* what only scan_any_script can read */
+} Masks;
+
+static Matches pauses_at(const char *text) {
+    Bytes c = bytes_at(text), next = bytes_at(text + 1);
+    return (c == ',') | (c == ';') | (c == '!') | (c == '?') | (c == '|') |
+           ((c == '.') & ((next == ' ') | (next - '\t' < 5)));
+}
+
+static Masks read_masks(const char *window) {
+    uint64_t small = 0, capitals = 0, digits = 0, pauses = 0, signs = 0, foreign = 0;
+#pragma GCC unroll 4
+    for (size_t at = 0; at < WINDOW; at += SIEVE_WIDTH) {
+        Bytes c = bytes_at(window + at);
+        small |= (uint64_t)match_bits(c - 'a' < 26) << at;
+        capitals |= (uint64_t)match_bits(c - 'A' < 26) << at;
+        digits |= (uint64_t)match_bits(c - '0' < 10) << at;
+        pauses |= (uint64_t)match_bits(pauses_at(window + at)) << at;
+        signs |= (uint64_t)match_bits((c == '+') | (c == '#')) << at;
+        foreign |= (uint64_t)match_bits((Matches)c < 0) << at;
     }
-    if (end < text.size && (!is_ascii(text.data[end]) || is_one_of(text.data[end], "+#")))
-        return scan_any_script(scan, start);
-    emit_ascii(scan, TOKEN_WORD, key, start, end);
-    if (has_capital)
-        emit_parts(scan, start, end);
-    return end;
+    uint64_t words = small | capitals | digits;
+    return (Masks){words, capitals & words << 1 & (small << 1 | (small >> 1 & small >> 2)), pauses,
+                   foreign | (signs & words << 1 & ~(words << 2))};
 }
 
-static size_t scan_ascii_gap(Scan *scan, size_t at) {
-    Slice text = scan->text;
-    char c = text.data[at++];
-    scan->opens_clause |=
-        is_one_of(c, ",;!?|") || (c == '.' && at < text.size && ascii_is_space(text.data[at]));
-    return at;
+static uint64_t mix(uint64_t key) {
+    key *= UINT64_C(0x9E3779B97F4A7C15);
+    return (key ^ key >> 32) * UINT64_C(0xD6E8FEB86659FD93);
 }
 
-void analyze(Analyzer *analyzer, Slice text, TokenSink *sink, void *context) {
-    Scan scan = {analyzer, text, sink, context, .opens_clause = true};
+/* Reads up to 15 bytes past the word. */
+static inline uint64_t key_of(const char *word, size_t size) {
+    static const uint64_t kept[] = {UINT64_MAX, UINT64_MAX, 0, 0};
+    for (uint64_t key = 0;; word += SIEVE_WIDTH, size -= SIEVE_WIDTH) {
+        Bytes mask = bytes_at((const char *)kept + SIEVE_WIDTH - MIN(size, SIEVE_WIDTH));
+        Bytes letters = letters_at(word) & mask;
+        uint64_t halves[2];
+        memcpy(halves, &letters, sizeof halves);
+        key = mix(mix(key ^ halves[1]) ^ halves[0]);
+        if (size <= SIEVE_WIDTH)
+            return key | 1;
+    }
+}
+
+static size_t first_bit(uint64_t bits) {
+    return (size_t)__builtin_ctzll(bits);
+}
+
+/* `window` has the bytes of `text`, and may be read past them. */
+static inline Token keyed_token(Analyzer *analyzer, const char *text, const char *window,
+                                size_t start, size_t end, TokenKind kind, bool opens_clause) {
+    uint64_t key = key_of(window + start, end - start);
+    __builtin_prefetch(cache_entry(analyzer, key));
+    return (Token){key, {text + start, end - start}, kind, false, opens_clause};
+}
+
+static void emit_masked(Scan *scan, const char *text, const char *window, Masks masks) {
+    /* In this sum a pause carries through its gap to the next word, or out to the next window. */
+    uint64_t openers;
+    scan->opens_clause =
+        __builtin_add_overflow(~masks.words, masks.pauses + scan->opens_clause, &openers);
+    Analyzer *analyzer = scan->analyzer;
+    Token *token = scan->batch + scan->count;
+    uint64_t starts = masks.words & ~(masks.words << 1), ends = ~masks.words & masks.words << 1;
+    for (; starts; starts &= starts - 1, ends &= ends - 1) {
+        size_t start = first_bit(starts), end = first_bit(ends);
+        *token++ =
+            keyed_token(analyzer, text, window, start, end, TOKEN_WORD, openers >> start & 1);
+        uint64_t cuts = masks.parts & (ends ^ (ends - 1));
+        if (!cuts)
+            continue;
+        masks.parts ^= cuts;
+        for (cuts |= ends & -ends; cuts; start = first_bit(cuts), cuts &= cuts - 1)
+            if (first_bit(cuts) - start > 1)
+                *token++ =
+                    keyed_token(analyzer, text, window, start, first_bit(cuts), TOKEN_PART, false);
+    }
+    scan->count = (size_t)(token - scan->batch);
+}
+
+/* Reads a window's words up to its last gap, or else up to the first hard one and that too. */
+static size_t scan_window(Scan *scan, size_t at) {
+    const char *text = scan->text.data + at, *window = text;
+    char padded[WINDOW + SIEVE_WIDTH];
+    if (scan->text.size - at < sizeof padded)
+        window = memcpy(memset(padded, 0, sizeof padded), text, scan->text.size - at);
+    if (scan->count > MAX_BATCH - WINDOW)
+        flush(scan);
+    Masks masks = read_masks(window);
+    uint64_t gaps = ~masks.words & ~masks.hard & (masks.hard - 1);
+    if (!gaps)
+        return scan_any_script(scan, at);
+    size_t size = WINDOW - (size_t)__builtin_clzll(gaps);
+    masks.words &= UINT64_MAX >> (WINDOW - size);
+    masks.pauses &= UINT64_MAX >> (WINDOW - size);
+    emit_masked(scan, text, window, masks);
+    return masks.hard ? scan_any_script(scan, at + size) : at + size;
+}
+
+void analyze_in_batches(Analyzer *analyzer, Slice text, BatchSink *sink, void *context) {
+    Token batch[MAX_BATCH];
+    Scan scan = {analyzer, text, sink, context, .opens_clause = true, .batch = batch};
     for (size_t at = 0; at < text.size;)
-        if (ascii_is_alnum(text.data[at]))
-            at = scan_ascii_word(&scan, at);
-        else if (is_ascii(text.data[at]))
-            at = scan_ascii_gap(&scan, at);
-        else
-            at = scan_any_script(&scan, at);
+        at = is_ascii(text.data[at]) ? scan_window(&scan, at) : scan_any_script(&scan, at);
     flush(&scan);
 }
 
-/* Compounds */
+/* One token at a time */
 
 typedef struct {
-    Scan scan;
+    TokenSink *sink;
+    void *context;
+    bool has_compounds;
     Slice previous; /* the last word */
-} Joiner;
+} Dealer;
 
 static bool is_all_word_bytes(Slice text) {
     for (size_t i = 0; i < text.size; i++)
@@ -362,28 +433,36 @@ static bool is_all_word_bytes(Slice text) {
     return true;
 }
 
-static void join_words(void *context, const Token *token) {
-    Joiner *joiner = context;
-    joiner->scan.sink(joiner->scan.context, token);
-    if (token->kind != TOKEN_WORD)
-        return;
-    Slice left = joiner->previous;
-    Slice right = joiner->previous = token->text;
+static void join_words(Dealer *dealer, Slice right) {
+    Slice left = dealer->previous;
+    dealer->previous = right;
     if (!left.size || left.data + left.size + 1 != right.data ||
         !is_one_of(left.data[left.size], "-_.") || !is_all_word_bytes(left) ||
         !is_all_word_bytes(right))
         return;
-    Folded compound = {.size = 0};
-    fold_ascii(&compound, left);
-    fold_ascii(&compound, right);
-    size_t start = (size_t)(left.data - joiner->scan.text.data);
-    emit(&joiner->scan, TOKEN_COMPOUND, &compound, start, start + left.size + 1 + right.size);
+    Folded word = {.size = 0};
+    fold_ascii(&word, left);
+    fold_ascii(&word, right);
+    Slice text = {left.data, left.size + 1 + right.size};
+    dealer->sink(dealer->context,
+                 &(Token){term_of(word), text, TOKEN_COMPOUND, is_stop_word(&word), false});
+}
+
+static void deal(void *context, const Token *tokens, size_t count) {
+    Dealer *dealer = context;
+    for (const Token *token = tokens; token < tokens + count; token++) {
+        dealer->sink(dealer->context, token);
+        if (dealer->has_compounds && token->kind == TOKEN_WORD)
+            join_words(dealer, token->text);
+    }
+}
+
+void analyze(Analyzer *analyzer, Slice text, TokenSink *sink, void *context) {
+    analyze_in_batches(analyzer, text, deal, &(Dealer){sink, context, .has_compounds = false});
 }
 
 void analyze_with_compounds(Analyzer *analyzer, Slice text, TokenSink *sink, void *context) {
-    Joiner joiner = {
-        .scan = {.analyzer = analyzer, .text = text, .sink = sink, .context = context}};
-    analyze(analyzer, text, join_words, &joiner);
+    analyze_in_batches(analyzer, text, deal, &(Dealer){sink, context, .has_compounds = true});
 }
 
 /* The analyzer */

@@ -25,6 +25,9 @@ typedef struct {
 
 typedef void TokenSink(void *context, const Token *token);
 
+#define MAX_BATCH 128
+typedef void BatchSink(void *context, const Token *tokens, size_t count);
+
 /* Holds a cache of words and their terms. For one thread at a time. */
 typedef struct Analyzer Analyzer;
 
@@ -35,7 +38,11 @@ void analyzer_free(Analyzer *analyzer);
 /* Hands each word and part of `text` to `sink`, in order. Takes any bytes, and never allocates. */
 void analyze(Analyzer *analyzer, Slice text, TokenSink *sink, void *context);
 
-/* The same with compounds too, which are worth their cost in names, descriptions and queries. */
+/* The same, up to MAX_BATCH at a time, which is faster. */
+void analyze_in_batches(Analyzer *analyzer, Slice text, BatchSink *sink, void *context);
+
+/* As `analyze`, with compounds too, which are worth their cost in names, descriptions and queries.
+ */
 void analyze_with_compounds(Analyzer *analyzer, Slice text, TokenSink *sink, void *context);
 
 /* A hash of the terms of some probe words. It differs where the stemmer or Unicode tables do. */
