@@ -36,6 +36,39 @@ static const char *const orders[] = {
 static const char *const conditions[] = {"for", "to", "if", NULL};
 static const char *const pointers[] = {"use", "see", "prefer", NULL};
 
+/* Headings that hold one of these say when the skill is wanted, or when it is not. */
+static const char *const occasions[] = {
+    "when to use",     "when to load",     "when to invoke",
+    "when to apply",   "when to activate", "use when",
+    "this skill when", "example prompts",  NULL,
+};
+static const char *const limits[] = {"not to", "not use", "n't use", "out of scope", NULL};
+
+/* How some phrases begin: for each first byte, a bit for each second one. Both go by their low five
+ * bits, so case does not count. Few places in a text pass, and only those are looked at. */
+typedef struct {
+    uint32_t seconds[32];
+} Beginnings;
+
+typedef struct {
+    Arena *arena;
+    const Skill *skill;
+    Beginnings of_refusals;
+} Splitter;
+
+static void add_beginnings(Beginnings *beginnings, const char *const *phrases) {
+    for (; *phrases; phrases++)
+        beginnings->seconds[(*phrases)[0] & 31] |= 1U << ((*phrases)[1] & 31);
+}
+
+/* The first place from `at` on that passes, or the text's size. */
+static size_t next_beginning(const Beginnings *beginnings, Slice text, size_t at) {
+    for (; at + 1 < text.size; at++)
+        if (beginnings->seconds[text.data[at] & 31] >> (text.data[at + 1] & 31) & 1)
+            return at;
+    return text.size;
+}
+
 /* The size of the one of these phrases that stands at `at` as whole words, or 0. */
 static size_t phrase_at(Slice text, size_t at, const char *const *phrases) {
     if (at >= text.size || (at > 0 && ascii_is_alnum(text.data[at - 1])))
@@ -72,6 +105,9 @@ static bool names_other_skill(const Skill *skill, Slice text) {
 
 static bool sends_elsewhere(const Skill *skill, Slice sentence) {
     bool is_conditional = phrase_at(sentence, 0, conditions);
+    if (!is_conditional && !slice_contains(sentence, SLICE(ARROW)) &&
+        !slice_contains(sentence, SLICE("instead")))
+        return false;
     for (size_t at = 0; at < sentence.size; at++) {
         size_t size = phrase_at(sentence, at, pointers);
         if (!size && sentence.data[at] != ARROW[0])
@@ -95,8 +131,11 @@ static void add_text(Arena *arena, Texts *texts, Slice text) {
 }
 
 /* Returns what is left after any refusal. One in brackets ends with them. */
-static Slice take_refusal(Arena *arena, Slice sentence, Texts *wanted, Texts *unwanted) {
-    for (size_t at = 0; at < sentence.size; at++) {
+static Slice take_refusal(const Splitter *splitter, Slice sentence, Texts *wanted,
+                          Texts *unwanted) {
+    Arena *arena = splitter->arena;
+    for (size_t at = 0; (at = next_beginning(&splitter->of_refusals, sentence, at)) < sentence.size;
+         at++) {
         size_t size = phrase_at(sentence, at, orders);
         size = size && opens_clause(sentence, at) ? size : phrase_at(sentence, at, refusals);
         if (!size)
@@ -120,12 +159,14 @@ static size_t sentence_size(Slice text) {
     return text.size;
 }
 
-void routing_split(Arena *arena, const Skill *skill, Slice text, Texts *wanted, Texts *unwanted) {
+/* Sorts the sentences of any text of the skill into those for it and those against it. */
+static void routing_split(const Splitter *splitter, Slice text, Texts *wanted, Texts *unwanted) {
     for (bool is_first = true; (text = slice_trim_start(text)).size; is_first = false) {
         Slice sentence = slice_range(text, 0, sentence_size(text));
         text = slice_from(text, sentence.size);
-        Slice rest = take_refusal(arena, sentence, wanted, unwanted);
-        add_text(arena, !is_first && sends_elsewhere(skill, rest) ? unwanted : wanted, rest);
+        Slice rest = take_refusal(splitter, sentence, wanted, unwanted);
+        add_text(splitter->arena,
+                 !is_first && sends_elsewhere(splitter->skill, rest) ? unwanted : wanted, rest);
     }
 }
 
@@ -138,13 +179,14 @@ static void add_items(Arena *arena, Texts *texts, const YamlNode *node) {
         add_text(arena, texts, yaml_text(item));
 }
 
-static void add_keys(Arena *arena, const Skill *skill, const YamlNode *map, Routing *routing) {
+static void add_keys(const Splitter *splitter, const YamlNode *map, Routing *routing) {
+    Arena *arena = splitter->arena;
     for (const YamlNode *node = map && map->type == YAML_MAP ? map->first : NULL; node;
          node = node->next) {
         Slice key = node->key->text;
         bool is_prose = slice_is_any(key, "when_to_use when-to-use whenToUse");
         if (is_prose && node->type == YAML_SCALAR)
-            routing_split(arena, skill, yaml_text(node), &routing->triggers, &routing->exclusions);
+            routing_split(splitter, yaml_text(node), &routing->triggers, &routing->exclusions);
         else if (is_prose || slice_is_any(key, "tags keywords triggers trigger trigger-phrases "
                                                "trigger_phrases trigger-keywords trigger_keywords"))
             add_items(arena, &routing->triggers, node);
@@ -155,15 +197,48 @@ static void add_keys(Arena *arena, const Skill *skill, const YamlNode *map, Rout
     }
 }
 
+static Splitter make_splitter(Arena *arena, const Skill *skill) {
+    Splitter splitter = {arena, skill, {{0}}};
+    add_beginnings(&splitter.of_refusals, refusals);
+    add_beginnings(&splitter.of_refusals, orders);
+    return splitter;
+}
+
 Routing skill_routing(Arena *arena, const Skill *skill) {
+    Splitter splitter = make_splitter(arena, skill);
     Routing routing = {0};
-    routing_split(arena, skill, skill->description, &routing.purposes, &routing.exclusions);
+    routing_split(&splitter, skill->description, &routing.purposes, &routing.exclusions);
     const YamlNode *metadata = yaml_child(skill->frontmatter, "metadata");
-    add_keys(arena, skill, skill->frontmatter, &routing);
-    add_keys(arena, skill, metadata, &routing);
+    add_keys(&splitter, skill->frontmatter, &routing);
+    add_keys(&splitter, metadata, &routing);
     /* Some hosts keep their keys under their own name. */
     for (const YamlNode *host = metadata && metadata->type == YAML_MAP ? metadata->first : NULL;
          host; host = host->next)
-        add_keys(arena, skill, host, &routing);
+        add_keys(&splitter, host, &routing);
     return routing;
+}
+
+static bool heading_has(Slice heading, const char *const *phrases) {
+    Beginnings beginnings = {{0}};
+    add_beginnings(&beginnings, phrases);
+    for (size_t at = 0; (at = next_beginning(&beginnings, heading, at)) < heading.size; at++)
+        for (const char *const *phrase = phrases; *phrase; phrase++)
+            if (slice_starts_caseless(slice_from(heading, at), slice_of(*phrase)))
+                return true;
+    return false;
+}
+
+Texts body_purposes(Arena *arena, const Skill *skill, size_t opening) {
+    Splitter splitter = make_splitter(arena, skill);
+    Texts wanted = {0}, unwanted = {0};
+    FOR_EACH (const Atom, atom, skill_entry_file(skill)->atoms) {
+        Slice text = atom_body(atom);
+        if (!heading_has(atom->heading, occasions)) {
+            text.size = MIN(text.size, opening);
+            opening -= text.size;
+        }
+        if (text.size && !heading_has(atom->heading, limits))
+            routing_split(&splitter, text, &wanted, &unwanted);
+    }
+    return wanted;
 }

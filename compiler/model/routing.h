@@ -16,7 +16,7 @@ typedef struct {
 
 Routing skill_routing(Arena *arena, const Skill *skill);
 
-/* Sorts the sentences of any text of the skill into those for it and those against it. */
-void routing_split(Arena *arena, const Skill *skill, Slice text, Texts *wanted, Texts *unwanted);
+/* Where the body says what the skill is for: its first `opening` bytes and its "When to use". */
+Texts body_purposes(Arena *arena, const Skill *skill, size_t opening);
 
 #endif

@@ -1,8 +1,9 @@
 /* Keeps the terms that tell most about each atom, so that a bundle can choose without reading. */
+#include "compiler/passes/index/highest.h"
 #include "compiler/passes/index/indexer.h"
 #include "compiler/passes/index/weights.h"
 
-/* What a usage brings to any atom that mentions it. */
+/* What a term brings to any atom that mentions it. */
 typedef struct {
     uint16_t tag;
     uint8_t worth;
@@ -14,48 +15,54 @@ typedef struct {
 
 static const Candidate *list_candidates(const Indexer *indexer, const Document *document,
                                         Arena *arena) {
-    Candidate *candidates = arena_allocate_raw(arena, document->usages.count * sizeof *candidates);
-    for (uint32_t i = 0; i < document->usages.count; i++) {
-        const Usage *usage = &document->usages.items[i];
-        uint32_t rarity = MIN(indexer->lexicon.items[usage->id].idf, RARE_ENOUGH);
-        uint32_t weight = IMPACT_UNIT / 4 + usage->impact * 3U / 4; /* in the skill as a whole */
+    Candidate *candidates = arena_allocate_raw(arena, document->ids.count * sizeof *candidates);
+    for (uint32_t i = 0; i < document->ids.count; i++) {
+        const Lexeme *lexeme = &indexer->lexicon.items[document->ids.items[i]];
+        uint32_t rarity = MIN(lexeme->idf, RARE_ENOUGH);
+        uint32_t weight = IMPACT_UNIT / 4 + document->impacts.items[i] * 3U / 4; /* in the skill */
         uint32_t worth = 1 + MAX_WORTH * rarity * weight / (RARE_ENOUGH * IMPACT_UNIT);
-        candidates[i] = (Candidate){term_tag(usage->term), (uint8_t)worth};
+        candidates[i] = (Candidate){term_tag(lexeme->term), (uint8_t)worth};
     }
     return candidates;
 }
 
-/* Replaces an atom's mentions by the tags of the best, from `out` on, and returns how many. */
-static uint32_t pick_tags(const Candidate *candidates, uint8_t *keys, const Mention *mentions,
-                          uint32_t count, uint32_t most, uint32_t *out) {
-    static const uint8_t by_frequency[MENTION_LIMIT] = {0, 2, 3, 4, 4, 5, 5, 5};
-    for (uint32_t i = 0; i < count; i++)
-        keys[i] = (uint8_t)(candidates[mentions[i] / MENTION_LIMIT].worth *
-                            by_frequency[mentions[i] % MENTION_LIMIT]);
-    Cutoff cutoff = cutoff_find(keys, count, most);
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        bool is_strong = mentions[i] % MENTION_LIMIT >= MENTION_STRONG;
-        out[kept] = candidates[mentions[i] / MENTION_LIMIT].tag | (is_strong ? TAG_STRONG : 0U);
-        kept += cutoff_admits(&cutoff, keys[i]);
-    }
-    return kept;
+static Mention mention_at(const Document *document, uint32_t at) {
+    Mention high = document->high_halves.count ? document->high_halves.items[at] : 0;
+    return high << 16 | document->mentions.items[at];
 }
 
+/* Writes the tags of the best of an atom's mentions, and returns how many. */
+static uint32_t pick_tags(Document document, const Candidate *candidates, uint8_t *keys, Range atom,
+                          uint32_t most, uint16_t *out) {
+    static const uint8_t by_frequency[MENTION_LIMIT] = {0, 2, 3, 4, 4, 5, 5, 5};
+    for (uint32_t i = 0; i < atom.count; i++) {
+        Mention mention = mention_at(&document, atom.first + i);
+        keys[i] = (uint8_t)(candidates[mention / MENTION_LIMIT].worth *
+                            by_frequency[mention % MENTION_LIMIT]);
+    }
+    uint32_t places[ENTRY_ATOM_TERMS];
+    uint32_t count = pick_highest(keys, atom.count, most, places);
+    for (uint32_t i = 0; i < count; i++) {
+        Mention mention = mention_at(&document, atom.first + places[i]);
+        out[i] = (uint16_t)(candidates[mention / MENTION_LIMIT].tag |
+                            (mention % MENTION_LIMIT >= MENTION_STRONG ? TAG_STRONG : 0));
+    }
+    return count;
+}
+
+/* Replaces the skill's mentions by tags. */
 static void pick_for_skill(Worker *worker, void *context, size_t skill) {
     const Indexer *indexer = context;
     Document *document = &indexer->documents[skill];
     if (document->mentions.count == 0)
         return;
     const Candidate *candidates = list_candidates(indexer, document, &worker->scratch);
-    uint8_t *keys = arena_allocate_raw(&worker->scratch, document->usages.count);
-    uint32_t start = 0;
-    uint32_t kept = 0;
-    uint32_t in_entry_file = skill_entry_file(indexer->library->skills.items[skill])->atoms.count;
-    FOR_EACH (uint32_t, end, document->atom_ends) {
-        uint32_t most =
-            end < document->atom_ends.items + in_entry_file ? ENTRY_ATOM_TERMS : OTHER_ATOM_TERMS;
-        kept += pick_tags(candidates, keys, document->mentions.items + start, *end - start, most,
+    uint8_t *keys = arena_allocate_raw(&worker->scratch, document->ids.count + SIEVE_WIDTH);
+    uint32_t start = 0, kept = 0;
+    for (uint32_t atom = 0; atom < document->atom_ends.count; atom++) {
+        uint32_t *end = &document->atom_ends.items[atom];
+        uint32_t most = atom < document->entry_atoms ? ENTRY_ATOM_TERMS : OTHER_ATOM_TERMS;
+        kept += pick_tags(*document, candidates, keys, (Range){start, *end - start}, most,
                           document->mentions.items + kept);
         start = *end;
         *end = kept;
@@ -83,7 +90,7 @@ void write_atom_terms(Indexer *indexer) {
             group->first = atom % GROUP_ATOMS ? group->first : used;
             group->counts[atom % GROUP_ATOMS] = (uint8_t)(document->atom_ends.items[j] - at);
             while (at < document->atom_ends.items[j])
-                tags[used++] = (uint16_t)document->mentions.items[at++];
+                tags[used++] = document->mentions.items[at++];
         }
     }
 }

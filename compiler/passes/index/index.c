@@ -9,53 +9,52 @@ void *indexer_section(Indexer *indexer, Section section, size_t count, size_t si
     return data;
 }
 
-Cutoff cutoff_find(const uint8_t *keys, size_t count, uint32_t wanted) {
-    if (count <= wanted)
-        return (Cutoff){0, 0};
-    uint32_t counts[UINT8_MAX + 1] = {0};
-    uint8_t key = 0;
-    for (size_t i = 0; i < count; i++) {
-        counts[keys[i]]++;
-        key = MAX(key, keys[i]);
-    }
-    for (; key > 0 && counts[key] < wanted; key--)
-        wanted -= counts[key];
-    return (Cutoff){key, key ? wanted : 0};
-}
-
-static void write_header(Indexer *indexer) {
+static IndexHeader *start_header(Indexer *indexer) {
     IndexHeader *header = indexer_section(indexer, SECTION_INDEX, 1, sizeof *header);
-    header->analysis_probe = analyzer_probe(indexer->analyzers[0]);
+    header->analysis_probe = analyzer_probe(indexer->shares[0].analyzer);
     header->analysis_version = ANALYSIS_VERSION;
     header->ranking = RANKING_VERSION;
-    header->learned_dimensions = indexer->learned.width;
-    header->model_dimensions = indexer->embedded.width;
+    return header;
 }
 
 static void make_analyzers(Indexer *indexer) {
     unsigned cache_bits = indexer->skill_count < 256 ? 14 : 18;
     for (unsigned i = 0; i < pool_size(indexer->run->pool); i++) {
-        indexer->analyzers[i] = analyzer_new(cache_bits);
-        if (!indexer->analyzers[i])
-            arena_exhausted(indexer->arena);
+        indexer->shares[i].analyzer = analyzer_new(cache_bits);
+        if (!indexer->shares[i].analyzer)
+            arena_exhausted(indexer->kept);
+    }
+}
+
+static void end_stage(Indexer *indexer) {
+    for (unsigned i = 0; i <= pool_size(indexer->run->pool); i++) {
+        analyzer_free(indexer->shares[i].analyzer);
+        indexer->shares[i].analyzer = NULL;
+        arena_free(&indexer->shares[i].passing);
     }
 }
 
 static void run_steps(Indexer *indexer) {
     make_analyzers(indexer);
+    IndexHeader *header = start_header(indexer);
     embed_skills(indexer);
     read_documents(indexer);
     build_lexicon(indexer);
-    build_matrix(indexer);
-    learn_vectors(indexer);
-    link_neighbours(indexer);
-    spread_rank(indexer);
-    write_header(indexer);
-    write_postings(indexer);
     write_spellings(indexer);
-    write_vectors(indexer);
     write_profiles(indexer);
     write_atom_terms(indexer);
+    end_stage(indexer);
+
+    build_matrix(indexer);
+    learn_vectors(indexer);
+    write_vectors(indexer);
+    link_neighbours(indexer);
+    header->learned_dimensions = indexer->learned.width;
+    header->model_dimensions = indexer->embedded.width;
+    end_stage(indexer);
+
+    spread_rank(indexer);
+    write_postings(indexer);
 }
 
 /* False if memory ran out. */
@@ -63,7 +62,7 @@ static bool run_guarded(Indexer *indexer) {
     jmp_buf escape;
     if (setjmp(escape) != 0)
         return false;
-    indexer->arena->escape = indexer->run->arena->escape = &escape;
+    indexer->kept->escape = indexer->passing->escape = indexer->run->arena->escape = &escape;
     run_steps(indexer);
     return true;
 }
@@ -73,18 +72,16 @@ void build_index(Run *run, Library *library, Artifact *artifact, Job *after_read
     unsigned workers = pool_size(run->pool);
     Indexer indexer = {run,           library, artifact,
                        after_reading, context, .skill_count = library->skills.count};
-    indexer.analyzers = NEW_ARRAY(run->arena, Analyzer *, workers);
-    indexer.arenas = NEW_ARRAY(run->arena, Arena, workers + 1);
-    indexer.arena = &indexer.arenas[workers];
+    indexer.shares = NEW_ARRAY(run->arena, Share, workers + 1);
+    indexer.kept = &indexer.shares[workers].kept;
+    indexer.passing = &indexer.shares[workers].passing;
 
     jmp_buf *outer = run->arena->escape;
     bool finished = run_guarded(&indexer);
     run->arena->escape = pool_worker(run->pool, 0)->scratch.escape = outer;
-    for (unsigned i = 0; i < workers; i++) {
-        analyzer_free(indexer.analyzers[i]);
-        arena_free(&indexer.arenas[i]);
-    }
-    arena_free(indexer.arena);
+    end_stage(&indexer);
+    for (unsigned i = 0; i <= workers; i++)
+        arena_free(&indexer.shares[i].kept);
     if (!finished)
         arena_exhausted(run->arena);
 }

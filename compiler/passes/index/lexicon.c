@@ -3,38 +3,33 @@
 #include "compiler/passes/index/weights.h"
 #include "formats/base/logarithm.h"
 
-/* A hash table of lexemes, counted from 1. */
-typedef struct {
-    uint32_t *slots;
-    size_t count;
-} Table;
-
-static uint32_t *find_slot(const Indexer *indexer, Table table, Term term) {
-    size_t at = (size_t)term & (table.count - 1);
-    while (table.slots[at] && indexer->lexicon.items[table.slots[at] - 1].term != term)
-        at = (at + 1) & (table.count - 1);
-    return &table.slots[at];
+/* Returns, for each share, the ids of its terms. Each thread read its skills in order, so ids
+ * follow the order in which terms first stand in the library, whoever read what. */
+static uint32_t **merge_shares(Indexer *indexer) {
+    unsigned workers = pool_size(indexer->run->pool);
+    uint32_t **ids = NEW_ARRAY(indexer->passing, uint32_t *, workers);
+    for (unsigned i = 0; i < workers; i++)
+        ids[i] = NEW_ARRAY(indexer->passing, uint32_t, indexer->shares[i].terms.count);
+    Numbering all = {0};
+    for (uint32_t i = 0; i < indexer->skill_count; i++) {
+        uint32_t share = indexer->documents[i].share;
+        Range terms = indexer->documents[i].new_terms;
+        if (terms.count)
+            number_all(indexer->passing, &all, indexer->shares[share].terms.hashes + terms.first,
+                       terms.count, ids[share] + terms.first);
+    }
+    indexer->lexicon.count = all.count;
+    indexer->lexicon.items = NEW_ARRAY(indexer->kept, Lexeme, all.count);
+    for (uint32_t id = 0; id < all.count; id++)
+        indexer->lexicon.items[id] = (Lexeme){.term = all.hashes[id], .column = NONE};
+    return ids;
 }
 
-static Table make_table(Indexer *indexer, size_t count) {
-    Table table = {NEW_ARRAY(indexer->arena, uint32_t, count), count};
-    for (uint32_t i = 0; i < indexer->lexicon.count; i++)
-        *find_slot(indexer, table, indexer->lexicon.items[i].term) = i + 1;
-    return table;
-}
-
-static void number_usages(Indexer *indexer, Table table, Document *document) {
-    FOR_EACH (Usage, usage, document->usages)
-        __builtin_prefetch(&table.slots[usage->term & (table.count - 1)]);
-    FOR_EACH (Usage, usage, document->usages) {
-        uint32_t *slot = find_slot(indexer, table, usage->term);
-        if (!*slot) {
-            PUSH(indexer->arena, indexer->lexicon, (Lexeme){.term = usage->term, .column = NONE});
-            *slot = indexer->lexicon.count;
-        }
-        usage->id = *slot - 1;
-        indexer->lexicon.items[usage->id].skills++;
-        indexer->lexicon.items[usage->id].impact += usage->impact;
+static void count_terms(Lexeme *lexicon, const uint32_t *ids, Document document) {
+    for (uint32_t i = 0; i < document.ids.count; i++) {
+        uint32_t id = document.ids.items[i] = ids[document.ids.items[i]];
+        lexicon[id].skills++;
+        lexicon[id].impact += document.impacts.items[i];
     }
 }
 
@@ -53,20 +48,21 @@ static void weigh_lexemes(Indexer *indexer) {
 }
 
 void build_lexicon(Indexer *indexer) {
-    Table table = make_table(indexer, 4096);
-    for (uint32_t i = 0; i < indexer->skill_count; i++) {
-        Document *document = &indexer->documents[i];
-        while (2 * ((size_t)indexer->lexicon.count + document->usages.count) > table.count)
-            table = make_table(indexer, table.count * 4);
-        number_usages(indexer, table, document);
-    }
+    uint32_t **ids = merge_shares(indexer);
+    for (uint32_t i = 0; i < indexer->skill_count; i++)
+        count_terms(indexer->lexicon.items, ids[indexer->documents[i].share],
+                    indexer->documents[i]);
     weigh_lexemes(indexer);
 }
 
 void write_spellings(Indexer *indexer) {
     uint32_t count = indexer->lexicon.count / 2 + 64;
     uint32_t *filter = indexer_section(indexer, SECTION_SPELLINGS, count, sizeof *filter);
-    for (uint32_t i = 0; i < indexer->skill_count; i++)
-        FOR_EACH (Phrase, word, indexer->documents[i].spellings)
-            filter[hash_reduce(word->hash, count)] |= word->bits;
+    for (unsigned i = 0; i < pool_size(indexer->run->pool); i++) {
+        const Numbering *spellings = &indexer->shares[i].spellings;
+        for (uint32_t j = 0; j < spellings->count; j++) {
+            Phrase word = spelling_bits(spellings->hashes[j]);
+            filter[hash_reduce(word.hash, count)] |= word.bits;
+        }
+    }
 }

@@ -1,4 +1,5 @@
 /* Picks the terms that tell most about each skill, as a sparse matrix and its transpose. */
+#include "compiler/passes/index/highest.h"
 #include "compiler/passes/index/indexer.h"
 #include "compiler/passes/index/weights.h"
 
@@ -10,47 +11,42 @@ typedef struct {
     uint32_t *counts; /* of those that are used */
 } Rows;
 
-static float usage_weight(const Indexer *indexer, const Usage *usage) {
-    return (float)usage->impact * (float)indexer->lexicon.items[usage->id].idf;
-}
-
-static const uint8_t *rank_usages(const Indexer *indexer, const Document *document, Arena *arena) {
-    float top = 1;
-    FOR_EACH (Usage, usage, document->usages)
-        top = MAX(top, usage_weight(indexer, usage));
-    uint8_t *keys = arena_allocate_raw(arena, document->usages.count);
-    for (uint32_t i = 0; i < document->usages.count; i++)
-        keys[i] = (uint8_t)(usage_weight(indexer, &document->usages.items[i]) * (254 / top) + 1);
-    return keys;
+static const float *weigh_terms(const Indexer *indexer, const Document *document, Arena *arena,
+                                uint8_t *keys) {
+    uint32_t count = document->ids.count;
+    float *weights = arena_allocate_raw(arena, count * sizeof *weights);
+    uint32_t top = 1;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t idf = indexer->lexicon.items[document->ids.items[i]].idf;
+        top = MAX(top, document->impacts.items[i] * idf);
+        weights[i] = (float)(document->impacts.items[i] * idf);
+    }
+    float scale = 254 / (float)top;
+    for (uint32_t i = 0; i < count; i++)
+        keys[i] = (uint8_t)(weights[i] * scale + 1);
+    return weights;
 }
 
 /* A term of one skill alone relates it to no other, but still counts towards the row's length. */
 static void pick_row(Worker *worker, void *context, size_t skill) {
     const Rows *rows = context;
-    const Indexer *indexer = rows->indexer;
-    const Document *document = &indexer->documents[skill];
-    const uint8_t *keys = rank_usages(indexer, document, &worker->scratch);
-    Cutoff cutoff = cutoff_find(keys, document->usages.count, ROW_TERMS);
-    Cell *row = rows->cells + skill * ROW_TERMS;
-    uint32_t count = 0;
+    const Document *document = &rows->indexer->documents[skill];
+    uint8_t *keys = arena_allocate_raw(&worker->scratch, document->ids.count + SIEVE_WIDTH);
+    const float *weights = weigh_terms(rows->indexer, document, &worker->scratch, keys);
+    uint32_t places[ROW_TERMS];
+    uint32_t count = pick_highest(keys, document->ids.count, ROW_TERMS, places);
     float squares = 0;
-    for (uint32_t i = 0; i < document->usages.count; i++) {
-        const Usage *usage = &document->usages.items[i];
-        if (!cutoff_admits(&cutoff, keys[i]))
-            continue;
-        float weight = usage_weight(indexer, usage);
-        squares += weight * weight;
-        if (indexer->lexicon.items[usage->id].skills > 1)
-            row[count++] = (Cell){usage->id, weight};
-    }
     for (uint32_t i = 0; i < count; i++)
-        row[i].weight /= sqrtf(squares);
+        squares += weights[places[i]] * weights[places[i]];
+    for (uint32_t i = 0; i < count; i++)
+        rows->cells[skill * ROW_TERMS + i] =
+            (Cell){document->ids.items[places[i]], weights[places[i]] / sqrtf(squares)};
     rows->counts[skill] = count;
 }
 
 /* Gives a column to each term that two rows share, and returns how many there are. */
 static uint32_t number_columns(Indexer *indexer, const Rows *rows) {
-    uint32_t *uses = NEW_ARRAY(indexer->arena, uint32_t, indexer->lexicon.count);
+    uint32_t *uses = NEW_ARRAY(indexer->passing, uint32_t, indexer->lexicon.count);
     for (size_t skill = 0; skill < indexer->skill_count; skill++)
         for (uint32_t i = 0; i < rows->counts[skill]; i++)
             uses[rows->cells[skill * ROW_TERMS + i].index]++;
@@ -64,7 +60,7 @@ static uint32_t number_columns(Indexer *indexer, const Rows *rows) {
 /* In place. */
 static Sparse compact_rows(Indexer *indexer, const Rows *rows) {
     Sparse matrix = {indexer->skill_count, NULL, rows->cells};
-    matrix.starts = NEW_ARRAY(indexer->arena, size_t, matrix.count + 1);
+    matrix.starts = NEW_ARRAY(indexer->passing, size_t, matrix.count + 1);
     size_t used = 0;
     for (size_t skill = 0; skill < matrix.count; skill++) {
         for (uint32_t i = 0; i < rows->counts[skill]; i++) {
@@ -93,10 +89,11 @@ static Sparse transpose(Arena *arena, const Sparse *matrix, uint32_t columns) {
 }
 
 void build_matrix(Indexer *indexer) {
-    Rows rows = {indexer, NEW_ARRAY(indexer->arena, Cell, (size_t)indexer->skill_count * ROW_TERMS),
-                 NEW_ARRAY(indexer->arena, uint32_t, indexer->skill_count)};
+    Rows rows = {indexer,
+                 NEW_ARRAY(indexer->passing, Cell, (size_t)indexer->skill_count * ROW_TERMS),
+                 NEW_ARRAY(indexer->passing, uint32_t, indexer->skill_count)};
     pool_run(indexer->run->pool, indexer->skill_count, pick_row, &rows);
     uint32_t columns = number_columns(indexer, &rows);
     indexer->by_skill = compact_rows(indexer, &rows);
-    indexer->by_term = transpose(indexer->arena, &indexer->by_skill, columns);
+    indexer->by_term = transpose(indexer->passing, &indexer->by_skill, columns);
 }

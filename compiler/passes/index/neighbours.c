@@ -74,10 +74,10 @@ void link_neighbours(Indexer *indexer) {
     Run *run = indexer->run;
     Library *library = indexer->library;
     size_t slots = (size_t)indexer->skill_count * NEIGHBOURS;
-    Search search = {indexer, NEW_ARRAY(indexer->arena, float *, pool_size(run->pool)),
-                     NEW_ARRAY(indexer->arena, Cell, slots)};
+    Search search = {indexer, NEW_ARRAY(indexer->passing, float *, pool_size(run->pool)),
+                     NEW_ARRAY(indexer->passing, Cell, slots)};
     for (unsigned i = 0; i < pool_size(run->pool); i++)
-        search.sums[i] = NEW_ARRAY(indexer->arena, float, indexer->skill_count);
+        search.sums[i] = NEW_ARRAY(indexer->passing, float, indexer->skill_count);
     pool_run(run->pool, indexer->skill_count, find_neighbours, &search);
     for (size_t i = 0; i < slots; i++)
         if (search.found[i].weight > 0)

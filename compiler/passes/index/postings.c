@@ -14,29 +14,33 @@ typedef struct {
     uint32_t next_skill; /* NONE for a dense row */
 } Cursor;
 
-/* With no `postings`, only moves the cursor. */
+/* With no `postings`, only moves the cursor. Which kind of row comes next cannot be guessed, so the
+ * same steps serve both: in a dense row, all that is written falls on the skill's one byte. */
 static inline void add_posting(uint8_t *postings, Cursor *cursor, uint32_t skill, uint8_t impact) {
-    if (cursor->next_skill == NONE) {
-        if (postings)
-            postings[cursor->offset + skill] = impact;
-        return;
-    }
-    uint32_t gap = skill - cursor->next_skill;
-    for (bool done = false; !done; cursor->offset += sizeof(Posting)) {
+    uint32_t sparse = -(uint32_t)(cursor->next_skill != NONE);
+    uint32_t gap = (skill - cursor->next_skill) & sparse, at = cursor->offset + (skill & ~sparse);
+    do {
         uint32_t jumps = MIN(gap / JUMP, UINT8_MAX);
-        done = jumps == 0;
-        Posting posting = done ? (Posting){(uint8_t)gap, impact} : (Posting){(uint8_t)jumps, 0};
         if (postings)
-            memcpy(postings + cursor->offset, &posting, sizeof posting);
+            postings[at] = (uint8_t)jumps; /* its impact is 0 already */
+        at += (uint32_t)sizeof(Posting) * (jumps > 0);
         gap -= jumps * JUMP;
+    } while (gap >= JUMP);
+    if (postings) {
+        postings[at] = (uint8_t)gap;
+        postings[at + (1 & sparse)] = impact;
     }
-    cursor->next_skill = skill + 1;
+    *cursor = (Cursor){at + ((uint32_t)sizeof(Posting) & sparse) - (skill & ~sparse),
+                       (skill + 1) | ~sparse};
 }
 
 static inline void add_postings(const Indexer *indexer, uint8_t *postings, Cursor *cursors) {
-    for (uint32_t skill = 0; skill < indexer->skill_count; skill++)
-        FOR_EACH (Usage, usage, indexer->documents[skill].usages)
-            add_posting(postings, &cursors[usage->id], skill, usage->impact);
+    for (uint32_t skill = 0; skill < indexer->skill_count; skill++) {
+        Document document = indexer->documents[skill];
+        for (uint32_t i = 0; i < document.ids.count; i++)
+            add_posting(postings, &cursors[document.ids.items[i]], skill,
+                        document.impacts.items[i]);
+    }
 }
 
 static bool is_dense(const Indexer *indexer, const Lexeme *lexeme) {
@@ -58,7 +62,7 @@ static uint32_t *sort_into_buckets(Indexer *indexer) {
         buckets[term_bucket(lexeme->term, count)]++;
     for (uint32_t i = 1; i <= count; i++)
         buckets[i] += buckets[i - 1];
-    uint32_t *order = NEW_ARRAY(indexer->arena, uint32_t, indexer->lexicon.count);
+    uint32_t *order = NEW_ARRAY(indexer->passing, uint32_t, indexer->lexicon.count);
     for (uint32_t id = indexer->lexicon.count; id-- > 0;)
         order[--buckets[term_bucket(indexer->lexicon.items[id].term, count)]] = id;
     return order;
@@ -66,7 +70,7 @@ static uint32_t *sort_into_buckets(Indexer *indexer) {
 
 /* Each cursor's offset is the size of its postings. */
 static Cursor *measure_postings(Indexer *indexer) {
-    Cursor *cursors = NEW_ARRAY(indexer->arena, Cursor, indexer->lexicon.count);
+    Cursor *cursors = NEW_ARRAY(indexer->passing, Cursor, indexer->lexicon.count);
     for (uint32_t id = 0; id < indexer->lexicon.count; id++)
         if (is_dense(indexer, &indexer->lexicon.items[id]))
             cursors[id] = (Cursor){(uint32_t)simd_padded(indexer->skill_count), NONE};

@@ -46,7 +46,7 @@ void embed_skills(Indexer *indexer) {
     Embedding embedding = {.indexer = indexer};
     if (!wordpiece_open(&embedding.model, indexer->artifact->sections[SECTION_MODEL]))
         return;
-    indexer->embedded = dense_new(indexer->arena, indexer->skill_count,
+    indexer->embedded = dense_new(indexer->kept, indexer->skill_count,
                                   (uint32_t)simd_padded(embedding.model.header.dimensions));
     pool_run(indexer->run->pool, indexer->skill_count, embed_skill, &embedding);
     subtract_mean(indexer->embedded);

@@ -1,11 +1,11 @@
-/* Writes what a search asks of its best candidates: name, phrases, cues and row of PageRank. */
+/* Writes what a search asks of its best candidates: name, phrases and cues. */
 #include "compiler/passes/index/indexer.h"
 
 static void describe_name(const Indexer *indexer, const Document *document, ProfileRecord *record) {
     const Lexeme *lexemes[NAME_TERMS];
     uint32_t total = IDF_UNIT; /* so that a name of one common word says little */
     for (uint32_t i = 0; i < document->name_count; i++) {
-        lexemes[i] = &indexer->lexicon.items[document->usages.items[document->name[i]].id];
+        lexemes[i] = &indexer->lexicon.items[document->ids.items[document->name[i]]];
         total += lexemes[i]->idf;
     }
     for (uint32_t i = 0; i < document->name_count; i++) {
@@ -32,18 +32,14 @@ void write_profiles(Indexer *indexer) {
         const Document *document = &indexer->documents[i];
         describe_name(indexer, document, &records[i]);
         records[i + 1].phrases = records[i].phrases + document->phrases.count;
-        records[i + 1].spread = records[i].spread + document->spread.count;
     }
     uint32_t *phrases =
         indexer_section(indexer, SECTION_PHRASES, records[count].phrases, sizeof *phrases);
-    SpreadRecord *spread =
-        indexer_section(indexer, SECTION_SPREAD, records[count].spread, sizeof *spread);
     for (uint32_t i = 0; i < count; i++) {
         const Document *document = &indexer->documents[i];
         memcpy(phrases + records[i].phrases, document->phrases.items,
                document->phrases.count * sizeof *phrases);
-        FOR_EACH (SpreadRecord, record, document->spread)
-            *spread++ = *record;
     }
+    indexer->profiles = records;
     write_cues(indexer);
 }

@@ -15,7 +15,8 @@ static const struct {
 
 typedef struct {
     const Indexer *indexer;
-    Pusher **pushers; /* for each worker */
+    Pusher **pushers;   /* for each worker */
+    SpreadRecord *rows; /* PAGERANK_ROW for each skill */
 } Spreading;
 
 /* Counts the arc if the graph has none yet; else puts it last among those of `from`. */
@@ -63,11 +64,11 @@ static size_t settle_arcs(Arc *out, Arc *arcs, size_t count) {
 
 static Graph make_graph(Indexer *indexer) {
     uint32_t count = indexer->skill_count;
-    Graph graph = {count, NEW_ARRAY(indexer->arena, size_t, count + 1), NULL};
+    Graph graph = {count, NEW_ARRAY(indexer->passing, size_t, count + 1), NULL};
     add_arcs(&graph, indexer->library);
     for (uint32_t i = 1; i <= count; i++)
         graph.starts[i] += graph.starts[i - 1];
-    graph.arcs = NEW_ARRAY(indexer->arena, Arc, graph.starts[count] + 1);
+    graph.arcs = NEW_ARRAY(indexer->passing, Arc, graph.starts[count] + 1);
     add_arcs(&graph, indexer->library);
     size_t used = 0;
     for (uint32_t i = 0; i < count; i++) {
@@ -81,18 +82,30 @@ static Graph make_graph(Indexer *indexer) {
 
 static void spread_from(Worker *worker, void *context, size_t skill) {
     const Spreading *spreading = context;
-    Document *document = &spreading->indexer->documents[skill];
-    SpreadRecord row[PAGERANK_ROW];
-    document->spread.count = pagerank_row(spreading->pushers[worker->index], (uint32_t)skill, row);
-    document->spread.items = arena_copy(indexer_arena(spreading->indexer, worker), row,
-                                        document->spread.count * sizeof *row);
+    spreading->indexer->profiles[skill + 1].spread = pagerank_row(
+        spreading->pushers[worker->index], (uint32_t)skill, spreading->rows + skill * PAGERANK_ROW);
+}
+
+/* Each profile comes with the size of the row before it. */
+static void write_rows(Indexer *indexer, const SpreadRecord *rows) {
+    ProfileRecord *profiles = indexer->profiles;
+    for (uint32_t i = 0; i < indexer->skill_count; i++)
+        profiles[i + 1].spread += profiles[i].spread;
+    SpreadRecord *out = indexer_section(indexer, SECTION_SPREAD,
+                                        profiles[indexer->skill_count].spread, sizeof *out);
+    for (size_t i = 0; i < indexer->skill_count; i++)
+        memcpy(out + profiles[i].spread, rows + i * PAGERANK_ROW,
+               (profiles[i + 1].spread - profiles[i].spread) * sizeof *out);
 }
 
 void spread_rank(Indexer *indexer) {
     Pool *pool = indexer->run->pool;
     Graph graph = make_graph(indexer);
-    Spreading spreading = {indexer, NEW_ARRAY(indexer->arena, Pusher *, pool_size(pool))};
+    Spreading spreading = {
+        indexer, NEW_ARRAY(indexer->passing, Pusher *, pool_size(pool)),
+        NEW_ARRAY(indexer->passing, SpreadRecord, (size_t)indexer->skill_count * PAGERANK_ROW)};
     for (unsigned i = 0; i < pool_size(pool); i++)
-        spreading.pushers[i] = pusher_new(indexer->arena, &graph);
+        spreading.pushers[i] = pusher_new(indexer->passing, &graph);
     pool_run(pool, indexer->skill_count, spread_from, &spreading);
+    write_rows(indexer, spreading.rows);
 }

@@ -44,11 +44,11 @@ static void keep_term_vectors(Indexer *indexer, Dense terms) {
     const size_t *starts = indexer->by_term.starts;
     size_t floor =
         MIN(MAX(indexer->skill_count / VECTOR_SHARE, LEAST_VECTOR_FLOOR), MOST_VECTOR_FLOOR);
-    indexer->term_vectors = NEW_ARRAY(indexer->arena, uint8_t *, terms.rows);
+    indexer->term_vectors = NEW_ARRAY(indexer->kept, uint8_t *, terms.rows);
     for (uint32_t i = 0; i < terms.rows; i++)
         if (starts[i + 1] - starts[i] >= floor)
             indexer->term_vectors[i] =
-                pack_term_vector(indexer->arena, dense_row(terms, i), terms.width);
+                pack_term_vector(indexer->kept, dense_row(terms, i), terms.width);
 }
 
 void learn_vectors(Indexer *indexer) {
@@ -57,13 +57,13 @@ void learn_vectors(Indexer *indexer) {
     if (rank == 0) /* so few skills show no pattern that their own words do not */
         return;
     Pool *pool = indexer->run->pool;
-    Dense skills = dense_new(indexer->arena, indexer->skill_count, rank);
-    Dense terms = dense_new(indexer->arena, indexer->by_term.count, rank);
+    Dense skills = dense_new(indexer->passing, indexer->skill_count, rank);
+    Dense terms = dense_new(indexer->passing, indexer->by_term.count, rank);
     fill_with_random_signs(skills);
     dense_multiply(pool, terms, &indexer->by_term, skills);
     for (int round = 0; round < POWER_ITERATIONS; round++) {
         dense_multiply(pool, skills, &indexer->by_skill, terms);
-        dense_orthonormalise(pool, indexer->arena, skills);
+        dense_orthonormalise(pool, indexer->passing, skills);
         dense_multiply(pool, terms, &indexer->by_term, skills);
     }
     indexer->learned = skills;
