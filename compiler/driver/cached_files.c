@@ -2,7 +2,7 @@
  * Reasons are not kept: only `skillc dump` shows them, and it uses no cache. */
 #include "compiler/driver/cached_files.h"
 
-_Static_assert(sizeof(Heading) == 32 && sizeof(Mark) == 40 && sizeof(Atom) == 136 &&
+_Static_assert(sizeof(Heading) == 32 && sizeof(Mark) == 40 && sizeof(Atom) == 96 &&
                    sizeof(Declaration) == 24 && sizeof(AtomEdge) == 40,
                "a new field that points at something needs a line in cache_file");
 
@@ -53,7 +53,6 @@ void cache_file(CacheEntry *entry, File *file) {
         atom->file = file;
         cache_text(entry, file, was, &atom->heading);
         cache_text(entry, file, was, &atom->fragment);
-        cache_text(entry, file, was, &atom->step);
         atom->reason = entry->is_hit ? "" : atom->reason;
     }
     FOR_EACH (Declaration, declaration, file->declarations)

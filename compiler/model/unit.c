@@ -80,7 +80,10 @@ File *skill_find_file(const Skill *skill, Slice local_path) {
 File *skill_add_file(Arena *arena, Skill *skill, Entry *entry, const char *path) {
     File *file = NEW(arena, File);
     *file = (File){.skill = skill, .path = path, .entry = entry};
-    file->local_path = path_relative(arena, slice_of(skill->path), slice_of(path));
+    size_t size = strlen(skill->path);
+    file->local_path = strncmp(path, skill->path, size) == 0 && path[size] == '/'
+                           ? path + size + 1
+                           : path_relative(arena, slice_of(skill->path), slice_of(path));
     file->flags = (entry->executable ? FILE_EXECUTABLE : 0U) |
                   (path_is_markdown(slice_of(path)) ? FILE_MARKDOWN : 0U);
     PUSH(arena, skill->files, file);

@@ -25,22 +25,25 @@ typedef struct {
 /* The smallest piece that makes sense alone. */
 typedef struct {
     File *file;
+    Slice heading;       /* of its section */
+    Slice fragment;      /* as in its id, without ~part; empty when it is the heading's slug */
+    const char *reason;  /* for the kind */
     uint32_t start, end; /* in the file's text */
     uint32_t body;       /* where it goes on after frontmatter, heading and annotation */
     Range blocks;        /* those of the body */
-    Slice heading;       /* of its section */
-    Slice fragment;      /* as in its id, without ~part; empty when it is the heading's slug */
-    Slice step;          /* "Step 2a", or just "2", if it opens a step of a procedure; else empty */
     uint32_t parent;     /* in its file: the atom that opens the enclosing section, or NONE */
-    uint32_t part;       /* from 1, within its section */
-    unsigned level;      /* of the heading; 0 above the first */
-    Kind kind;
-    const char *reason;                   /* for the kind */
-    unsigned flags;                       /* ATOM_* */
-    bool is_counterexample;               /* as in AtomRecord */
-    uint32_t core_size;                   /* as in AtomRecord */
-    uint32_t summary_start, summary_size; /* as in AtomRecord */
-    uint32_t tokens, hash;                /* as in AtomRecord */
+    struct {
+        uint16_t start, size; /* in the heading; see atom_step */
+    } step;
+    uint16_t part; /* from 1, within its section */
+    Kind kind : 8;
+    uint8_t level; /* of the heading; 0 above the first */
+    uint8_t flags; /* ATOM_* */
+
+    /* As in AtomRecord. */
+    bool is_counterexample;
+    uint16_t summary_start, summary_size, core_size;
+    uint32_t tokens, hash;
 } Atom;
 
 /* An edge that an annotation asks for, not yet resolved. */
@@ -152,6 +155,11 @@ static inline Slice block_text(const File *file, const Block *block) {
 
 static inline Slice atom_body(const Atom *atom) {
     return slice_range(atom->file->text, atom->body, atom->end);
+}
+
+/* "Step 2a", or just "2", if the atom opens a step of a procedure; else empty. */
+static inline Slice atom_step(const Atom *atom) {
+    return slice_range(atom->heading, atom->step.start, (size_t)atom->step.start + atom->step.size);
 }
 
 /* Among all the atoms of the library. */

@@ -15,17 +15,24 @@ static Place destination_place(const File *file, const Mark *mark) {
                             : (Place){file, mark->start, mark->end};
 }
 
+/* Those of the skill's own files last only while it is checked; see forget_own_anchors. */
 static const Map *anchors_of(Inspection *in, const File *file) {
-    Arena *arena = &in->worker->arena;
     Map ***known = &in->checker->anchors[in->worker->index];
     if (!*known)
-        *known = NEW_ARRAY(arena, Map *, in->library->files.count);
+        *known = NEW_ARRAY(&in->worker->analysis, Map *, in->library->files.count);
     Map **anchors = &(*known)[file->index];
     if (!*anchors) {
+        Arena *arena = file->skill == in->skill ? in->scratch : &in->worker->analysis;
         *anchors = NEW(arena, Map);
         **anchors = file_anchors(arena, file);
     }
     return *anchors;
+}
+
+static void forget_own_anchors(Inspection *in) {
+    Map **known = in->checker->anchors[in->worker->index];
+    for (uint32_t i = 0; known && i < in->skill->files.count; i++)
+        known[in->skill->files.items[i]->index] = NULL;
 }
 
 /* Anchors that work without a heading of that name: a browser's, GitHub's and our own. */
@@ -70,7 +77,7 @@ static void suggest_anchor(Inspection *in, Diagnostic *diagnostic, const Map *an
         slice_starts_with(written, SLICE("#")))
         diagnostic->fix = (Fix){.type = FIX_REPLACE,
                                 .place = place_of(diagnostic->place.file, slice_from(written, 1)),
-                                .text = twin};
+                                .text = slice_of(arena_string(&in->worker->arena, twin))};
 }
 
 static void check_anchor(Inspection *in, Place place, const File *target, Slice fragment) {
@@ -208,4 +215,5 @@ void check_links(Inspection *in) {
             else if (mark->type == MARK_HTML)
                 check_html(in, &told, *file, mark->value);
     }
+    forget_own_anchors(in);
 }

@@ -54,8 +54,8 @@ static bool opens_step(Slice line, const void *wanted) {
 static uint64_t step_ranks(const File *file) {
     uint64_t ranks = 0;
     FOR_EACH (const Atom, atom, file->atoms)
-        if (atom->step.size && !slice_starts_caseless(atom->step, SLICE("phase")))
-            ranks |= (uint64_t)1 << MIN(numbering_of(atom->step, STEP_WORDS).rank, 63);
+        if (atom->step.size && !slice_starts_caseless(atom_step(atom), SLICE("phase")))
+            ranks |= (uint64_t)1 << MIN(numbering_of(atom_step(atom), STEP_WORDS).rank, 63);
     return ranks;
 }
 

@@ -171,5 +171,5 @@ void apply_annotations(Worker *worker, File *file) {
     }
     FOR_EACH (Atom, atom, file->atoms)
         if ((atom->flags & ATOM_DIRECTIVES) && shows_a_directive(file, atom))
-            atom->flags &= ~(unsigned)ATOM_DIRECTIVES;
+            atom->flags &= (uint8_t)~ATOM_DIRECTIVES;
 }

@@ -35,7 +35,7 @@ static void collect_explicit_ids(Naming *n) {
         add_note(n->worker, diagnostic, place_of(n->file, n->file->atoms.items[*first].fragment),
                  "first used here");
         add_help(n->worker, diagnostic, "rename one of them");
-        atom->flags &= ~(unsigned)ATOM_EXPLICIT_ID;
+        atom->flags &= (uint8_t)~ATOM_EXPLICIT_ID;
     }
 }
 

@@ -50,7 +50,7 @@ static void link_step(const Outline *o, Atom *step) {
     while (before && !before->step.size)
         before = relatives_of(o, before)->before;
     if (before &&
-        comes_next(numbering_of(before->step, STEP_WORDS), numbering_of(step->step, STEP_WORDS)))
+        comes_next(numbering_of(atom_step(before), STEP_WORDS), numbering_of(atom_step(step), STEP_WORDS)))
         link(o, before, VERB_PRECEDES, step, "they are numbered steps");
 }
 

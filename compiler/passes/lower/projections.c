@@ -62,8 +62,8 @@ static void pick_summary(Atom *atom) {
                                    : utf8_fit_words(text, SUMMARY_SIZE));
     uint32_t start = place_of(atom->file, text).start - atom->body;
     if (start <= MAX_SUMMARY_START) {
-        atom->summary_start = start;
-        atom->summary_size = (uint32_t)text.size;
+        atom->summary_start = (uint16_t)start;
+        atom->summary_size = (uint16_t)text.size;
     }
 }
 
@@ -85,11 +85,11 @@ static void pick_core(Atom *atom) {
     uint32_t limit = atom->body + CORE_SIZE;
     for (; block < last && block->end <= limit; block++)
         if (!block_leads_in(atom->file, block))
-            atom->core_size = block->end - atom->body;
+            atom->core_size = (uint16_t)(block->end - atom->body);
     size_t part =
         atom->core_size < CORE_SIZE / 2 ? fit_block(atom, block, limit - block->start) : 0;
     if (part)
-        atom->core_size = block->start + (uint32_t)part - atom->body;
+        atom->core_size = (uint16_t)(block->start + part - atom->body);
 }
 
 void project_atoms(File *file) {

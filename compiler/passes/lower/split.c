@@ -105,7 +105,7 @@ static uint32_t annotated_body_end(const Splitter *s, uint32_t first, bool at_he
 static void open_section(Splitter *s, Atom *atom, const Block *block) {
     const Heading *heading = &s->file->markdown.headings.items[block->heading];
     atom->heading = slice_trim(heading->title);
-    atom->level = heading->level;
+    atom->level = (uint8_t)heading->level;
     atom->part = 1;
     atom->parent = NONE;
     for (unsigned level = 1; level <= MAX_LEVEL; level++) {
@@ -144,7 +144,7 @@ static uint32_t take_atom(Splitter *s, uint32_t at) {
                       .start = before->end,
                       .heading = before->heading,
                       .parent = before->parent,
-                      .part = before->part + 1,
+                      .part = (uint16_t)(before->part + 1),
                       .level = before->level};
     }
     bool annotated = is_annotation(s, at);

@@ -30,6 +30,14 @@ static bool holds_procedure(const Atom *parent, Children children) {
            children.actions * 3 >= children.numbered * 2;
 }
 
+static void set_step(Atom *atom, Slice step) {
+    size_t start = step.size ? (size_t)(step.data - atom->heading.data) : 0;
+    if (start + step.size <= UINT16_MAX) {
+        atom->step.start = (uint16_t)start;
+        atom->step.size = (uint16_t)step.size;
+    }
+}
+
 void mark_steps(Worker *worker, File *file) {
     Children *children = NEW_ARRAY(&worker->scratch, Children, file->atoms.count);
     FOR_EACH (Atom, atom, file->atoms) {
@@ -38,7 +46,7 @@ void mark_steps(Worker *worker, File *file) {
         Numbering numbering = numbering_of(strip_decoration(atom->heading), STEP_WORDS);
         Slice number = bare_number(atom);
         if (numbering.word.size) {
-            atom->step = numbering.written;
+            set_step(atom, numbering.written);
         } else if (number.size && atom->parent != NONE) {
             children[atom->parent].numbered++;
             children[atom->parent].actions +=
@@ -48,5 +56,5 @@ void mark_steps(Worker *worker, File *file) {
     FOR_EACH (Atom, atom, file->atoms)
         if (atom->part == 1 && !atom->step.size && atom->parent != NONE &&
             holds_procedure(&file->atoms.items[atom->parent], children[atom->parent]))
-            atom->step = bare_number(atom);
+            set_step(atom, bare_number(atom));
 }

@@ -150,7 +150,7 @@ static void scan_previous_step(Finder *f, Slice word) {
     Slice noun = word_after(f, word);
     if (!own || !slice_is_any(noun, "step phase") || !slice_is_any(word_before(f, word), "the"))
         return;
-    Numbering step = numbering_of(own->step, STEP_WORDS);
+    Numbering step = numbering_of(atom_step(own), STEP_WORDS);
     step.number = slice_of(arena_format(f->targets->arena, "%u", step.rank - 1));
     add(f, spanning(word, noun), atom_of_step(f->targets, own, step), BY_NUMBER);
 }

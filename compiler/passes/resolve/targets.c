@@ -143,7 +143,7 @@ Atom *atom_of_step(Targets *t, const Atom *from, Numbering step) {
         FOR_EACH (const Atom, atom, t->file->atoms) {
             if (!atom->step.size)
                 continue;
-            Numbering own = numbering_of(atom->step, STEP_WORDS);
+            Numbering own = numbering_of(atom_step(atom), STEP_WORDS);
             add_key(t, &t->steps, step_name(t, own, atom->parent), atom);
             add_key(t, &t->steps, step_name(t, own, NONE), atom);
         }
