@@ -113,7 +113,9 @@ def test_headings_of_any_length_come_back(tmp_path):
     """Short ones stand in the blocks of atoms, of which this takes three; long ones do not."""
     headings = [f"h{size}".ljust(size, "x") for size in range(4, 300)]
     body = "".join(f"## {heading}\n\nOne.\n\n" for heading in headings + headings[245:260])
-    artifact = build(write_tree(tmp_path / "tree", {"a/SKILL.md": skill("a", body)}), tmp_path / "a")
+    artifact = build(
+        write_tree(tmp_path / "tree", {"a/SKILL.md": skill("a", body)}), tmp_path / "a"
+    )
     stored = [atom.heading for atom in Artifact(artifact.read_bytes()).atoms if atom.heading]
     assert stored == headings + headings[245:260]
     for heading in headings[245:260]:
