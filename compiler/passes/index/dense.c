@@ -5,51 +5,83 @@
 
 enum {
     JOB_ROWS = 256,
-    ROWS_AHEAD = 6, /* are fetched early: a large library's lie outside the cache */
+    STRIP = 2 * DENSE_STEP, /* columns that are worked on at once */
+    ROWS_AHEAD = 12,        /* are fetched early: a large library's lie outside the cache */
 };
 
-/* `out` must not be a row of the matrix. */
-typedef void RowSum(float *restrict out, Dense matrix, const Cell *cells, size_t count);
+#define KERNEL __attribute__((always_inline)) static inline void
 
-__attribute__((always_inline)) static inline void sum_rows(float *restrict out, Dense matrix,
-                                                           const Cell *cells, size_t count) {
+KERNEL add_step(float *restrict out, const float *restrict row, float weight) {
+    for (size_t lane = 0; lane < DENSE_STEP; lane++)
+        out[lane] += weight * row[lane];
+}
+
+KERNEL add_strip(float *out, const float *row, float weight) {
+    add_step(out, row, weight);
+    add_step(out + DENSE_STEP, row + DENSE_STEP, weight);
+}
+
+KERNEL sum_rows(float *out, Dense matrix, const Cell *cells, size_t count) {
     memset(out, 0, matrix.width * sizeof *out);
     for (size_t i = 0; i < count; i++) {
-        const float *restrict row = dense_row(matrix, cells[i].index);
-        const float *ahead = dense_row(matrix, cells[MIN(i + ROWS_AHEAD, count - 1)].index);
-        float weight = cells[i].weight;
-        for (size_t step = 0; step < matrix.width; step += DENSE_STEP) {
-            __builtin_prefetch(ahead + step);
-            for (size_t lane = 0; lane < DENSE_STEP; lane++)
-                out[step + lane] += weight * row[step + lane];
-        }
+        Cell cell = cells[i];
+        for (size_t step = 0; step < matrix.width; step += DENSE_STEP)
+            add_step(out + step, dense_row(matrix, cell.index) + step, cell.weight);
     }
 }
 
-static void sum_rows_plain(float *restrict out, Dense matrix, const Cell *cells, size_t count) {
-    sum_rows(out, matrix, cells, count);
+/* Each row of sparse × in is used as soon as it is known, so that matrix is never stored. */
+KERNEL there_and_back(float *out, const float *in, const Sparse *sparse) {
+    const Cell *all = sparse->cells + sparse->starts[sparse->count];
+    for (uint32_t row = 0; row < sparse->count; row++) {
+        const Cell *first = sparse->cells + sparse->starts[row];
+        const Cell *end = sparse->cells + sparse->starts[row + 1];
+        float sum[STRIP] = {0};
+        for (const Cell *cell = first; cell < end; cell++) {
+            size_t ahead = (size_t)cell[MIN(all - cell - 1, ROWS_AHEAD)].index * STRIP;
+            __builtin_prefetch(in + ahead);
+            __builtin_prefetch(out + ahead);
+            add_strip(sum, in + (size_t)cell->index * STRIP, cell->weight);
+        }
+        for (const Cell *cell = first; cell < end; cell++)
+            add_strip(out + (size_t)cell->index * STRIP, sum, cell->weight);
+    }
 }
 
+typedef struct {
+    void (*sum)(float *out, Dense matrix, const Cell *cells, size_t count);
+    void (*there_and_back)(float *out, const float *in, const Sparse *sparse);
+} Loops;
+
+/* NOLINTBEGIN(bugprone-macro-parentheses) */
+#define DEFINE_LOOPS(name, attributes)                                                             \
+    attributes static void sum_##name(float *out, Dense matrix, const Cell *cells, size_t count) { \
+        sum_rows(out, matrix, cells, count);                                                       \
+    }                                                                                              \
+    attributes static void back_##name(float *out, const float *in, const Sparse *sparse) {        \
+        there_and_back(out, in, sparse);                                                           \
+    }                                                                                              \
+    static const Loops name = {sum_##name, back_##name}
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+DEFINE_LOOPS(plain, );
 #if defined(__x86_64__)
-__attribute__((target("avx2"))) static void sum_rows_avx2(float *restrict out, Dense matrix,
-                                                          const Cell *cells, size_t count) {
-    sum_rows(out, matrix, cells, count);
-}
-
-__attribute__((target("avx512f"))) static void sum_rows_avx512(float *restrict out, Dense matrix,
-                                                               const Cell *cells, size_t count) {
-    sum_rows(out, matrix, cells, count);
-}
+DEFINE_LOOPS(avx2, __attribute__((target("avx2"))));
+DEFINE_LOOPS(avx512, __attribute__((target("avx512f"))));
 #endif
 
-static RowSum *choose_row_sum(void) {
+static Loops choose_loops(void) {
     switch (simd_level()) {
 #if defined(__x86_64__)
-    case SIMD_AVX512: return sum_rows_avx512;
-    case SIMD_AVX2: return sum_rows_avx2;
+    case SIMD_AVX512: return avx512;
+    case SIMD_AVX2: return avx2;
 #endif
-    default: return sum_rows_plain;
+    default: return plain;
     }
+}
+
+void dense_sum_rows(float *out, Dense matrix, const Cell *cells, size_t count) {
+    choose_loops().sum(out, matrix, cells, count);
 }
 
 Dense dense_new(Arena *arena, uint32_t rows, uint32_t width) {
@@ -59,7 +91,7 @@ Dense dense_new(Arena *arena, uint32_t rows, uint32_t width) {
 }
 
 typedef struct {
-    RowSum *sum;
+    Loops loops;
     Dense out, right;
     const Sparse *left;
 } Product;
@@ -73,19 +105,23 @@ static Range job_rows(Dense matrix, size_t job) {
     return (Range){first, MIN(matrix.rows - first, JOB_ROWS)};
 }
 
-static void multiply_sparse(Worker *worker, void *context, size_t job) {
-    (void)worker;
+/* A copy of one strip of columns is small enough for the cache, where the whole matrix is not. */
+static void multiply_strip(Worker *worker, void *context, size_t job) {
     const Product *product = context;
-    const size_t *starts = product->left->starts;
-    Range rows = job_rows(product->out, job);
-    for (size_t row = rows.first; row < rows.first + rows.count; row++)
-        product->sum(dense_row(product->out, row), product->right,
-                     product->left->cells + starts[row], starts[row + 1] - starts[row]);
+    Dense matrix = product->out;
+    Dense in = dense_new(&worker->scratch, matrix.rows, STRIP);
+    Dense out = dense_new(&worker->scratch, matrix.rows, STRIP);
+    size_t first = job * STRIP, size = MIN(matrix.width - first, STRIP) * sizeof(float);
+    for (size_t row = 0; row < matrix.rows; row++)
+        memcpy(dense_row(in, row), dense_row(matrix, row) + first, size);
+    product->loops.there_and_back(out.values, in.values, product->left);
+    for (size_t row = 0; row < matrix.rows; row++)
+        memcpy(dense_row(matrix, row) + first, dense_row(out, row), size);
 }
 
-void dense_multiply(Pool *pool, Dense out, const Sparse *left, Dense right) {
-    Product product = {choose_row_sum(), out, right, left};
-    pool_run(pool, job_count(out), multiply_sparse, &product);
+void dense_multiply_twice(Pool *pool, const Sparse *sparse, Dense matrix) {
+    Product product = {choose_loops(), matrix, .left = sparse};
+    pool_run(pool, (matrix.width + STRIP - 1) / STRIP, multiply_strip, &product);
 }
 
 /* One job's share of rightᵀ × right, into its own square of `out`. */
@@ -98,8 +134,8 @@ static void multiply_transposed(Worker *worker, void *context, size_t job) {
     for (size_t column = 0; column < matrix.width; column++) {
         for (uint32_t i = 0; i < rows.count; i++)
             cells[i] = (Cell){rows.first + i, dense_row(matrix, rows.first + i)[column]};
-        product->sum(dense_row(product->out, job * matrix.width + column), matrix, cells,
-                     rows.count);
+        product->loops.sum(dense_row(product->out, job * matrix.width + column), matrix, cells,
+                           rows.count);
     }
 }
 
@@ -113,7 +149,7 @@ static void multiply_in_place(Worker *worker, void *context, size_t job) {
         float *row = dense_row(product->out, rows.first + i);
         for (uint32_t column = 0; column < product->out.width; column++)
             cells[column] = (Cell){column, row[column]};
-        product->sum(row, product->right, cells, product->out.width);
+        product->loops.sum(row, product->right, cells, product->out.width);
     }
 }
 
@@ -121,7 +157,7 @@ static double *gram_matrix(Pool *pool, Arena *arena, Dense matrix) {
     size_t jobs = job_count(matrix);
     size_t area = (size_t)matrix.width * matrix.width;
     Dense shares = dense_new(arena, (uint32_t)jobs * matrix.width, matrix.width);
-    Product product = {choose_row_sum(), shares, matrix, NULL};
+    Product product = {choose_loops(), shares, matrix, NULL};
     pool_run(pool, jobs, multiply_transposed, &product);
     double *gram = NEW_ARRAY(arena, double, area);
     for (size_t job = 0; job < jobs; job++)
@@ -164,6 +200,6 @@ static Dense invert(Arena *arena, const double *factor, uint32_t width) {
 void dense_orthonormalise(Pool *pool, Arena *arena, Dense matrix) {
     double *gram = gram_matrix(pool, arena, matrix);
     factorise(gram, matrix.width);
-    Product product = {choose_row_sum(), matrix, invert(arena, gram, matrix.width), NULL};
+    Product product = {choose_loops(), matrix, invert(arena, gram, matrix.width), NULL};
     pool_run(pool, job_count(matrix), multiply_in_place, &product);
 }

@@ -35,8 +35,11 @@ static inline float *dense_row(Dense matrix, size_t row) {
     return matrix.values + row * matrix.width;
 }
 
-/* out = left × right */
-void dense_multiply(Pool *pool, Dense out, const Sparse *left, Dense right);
+/* `out` becomes the weighted sum of some rows, and must not be one of the matrix. */
+void dense_sum_rows(float *out, Dense matrix, const Cell *cells, size_t count);
+
+/* matrix = sparseᵀ × sparse × matrix */
+void dense_multiply_twice(Pool *pool, const Sparse *sparse, Dense matrix);
 
 /* Makes the columns orthonormal. One that depends on those before it becomes zero. */
 void dense_orthonormalise(Pool *pool, Arena *arena, Dense matrix);

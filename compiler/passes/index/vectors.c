@@ -26,29 +26,39 @@ static uint8_t round_biased(float value) {
     return (uint8_t)(value + (VECTOR_BIAS + 0.5F));
 }
 
-static uint8_t *pack_term_vector(Arena *arena, const float *vector, size_t width) {
-    float top = 0;
-    for (size_t d = 0; d < width; d++)
+/* Fills the term's vector if it has room for one, or takes that away if it would be zero. */
+static void find_term_vector(Worker *worker, void *context, size_t column) {
+    (void)worker;
+    const Indexer *indexer = context;
+    uint8_t *packed = indexer->term_vectors[column];
+    if (!packed)
+        return;
+    const size_t *starts = indexer->by_term.starts + column;
+    float vector[MAX_RANK], top = 0;
+    dense_sum_rows(vector, indexer->learned, indexer->by_term.cells + starts[0],
+                   starts[1] - starts[0]);
+    for (size_t d = 0; d < indexer->learned.width; d++)
         top = MAX(top, fabsf(vector[d]));
-    if (top < 1e-6F)
-        return NULL;
+    if (top < 1e-6F) {
+        indexer->term_vectors[column] = NULL;
+        return;
+    }
     float scale = top / INT8_MAX;
-    uint8_t *packed = arena_allocate_raw(arena, sizeof scale + width);
     memcpy(packed, &scale, sizeof scale);
-    for (size_t d = 0; d < width; d++)
+    for (size_t d = 0; d < indexer->learned.width; d++)
         packed[sizeof scale + d] = round_biased(vector[d] / scale) ^ VECTOR_BIAS;
-    return packed;
 }
 
-static void keep_term_vectors(Indexer *indexer, Dense terms) {
-    const size_t *starts = indexer->by_term.starts;
+static void find_term_vectors(Indexer *indexer) {
+    const Sparse *terms = &indexer->by_term;
     size_t floor =
         MIN(MAX(indexer->skill_count / VECTOR_SHARE, LEAST_VECTOR_FLOOR), MOST_VECTOR_FLOOR);
-    indexer->term_vectors = NEW_ARRAY(indexer->kept, uint8_t *, terms.rows);
-    for (uint32_t i = 0; i < terms.rows; i++)
-        if (starts[i + 1] - starts[i] >= floor)
+    indexer->term_vectors = NEW_ARRAY(indexer->kept, uint8_t *, terms->count);
+    for (uint32_t i = 0; i < terms->count; i++)
+        if (terms->starts[i + 1] - terms->starts[i] >= floor)
             indexer->term_vectors[i] =
-                pack_term_vector(indexer->kept, dense_row(terms, i), terms.width);
+                arena_allocate_raw(indexer->kept, sizeof(float) + indexer->learned.width);
+    pool_run(indexer->run->pool, terms->count, find_term_vector, indexer);
 }
 
 void learn_vectors(Indexer *indexer) {
@@ -58,17 +68,14 @@ void learn_vectors(Indexer *indexer) {
         return;
     Pool *pool = indexer->run->pool;
     Dense skills = dense_new(indexer->passing, indexer->skill_count, rank);
-    Dense terms = dense_new(indexer->passing, indexer->by_term.count, rank);
     fill_with_random_signs(skills);
-    dense_multiply(pool, terms, &indexer->by_term, skills);
     for (int round = 0; round < POWER_ITERATIONS; round++) {
-        dense_multiply(pool, skills, &indexer->by_skill, terms);
+        dense_multiply_twice(pool, &indexer->by_term, skills);
         dense_orthonormalise(pool, indexer->passing, skills);
-        dense_multiply(pool, terms, &indexer->by_term, skills);
     }
     indexer->learned = skills;
     if (indexer->embedded.width == 0) /* else the model speaks for a query */
-        keep_term_vectors(indexer, terms);
+        find_term_vectors(indexer);
 }
 
 static void write_half(uint8_t *out, size_t dimensions, size_t first, Dense vectors) {
