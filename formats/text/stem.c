@@ -95,7 +95,8 @@ static inline bool ends_with(const Word *word, Slice suffix) {
 }
 
 static bool is_word(const Word *word, Slice text) {
-    return word->size == text.size && ends_with(word, text);
+    return ((word->size == text.size) & (word->letters[0] == text.data[0])) &&
+           ends_with(word, text);
 }
 
 static void replace_end(Word *word, size_t count, const char *replacement) {
@@ -183,10 +184,15 @@ static void turn_y_to_i(Word *word) {
         replace_end(word, 1, "i");
 }
 
-/* Only the longest suffix is tried, even if its conditions then fail. */
+/* Only the longest suffix is tried, even if its conditions then fail. Each has two letters or more.
+ */
 static void apply_rules(Word *word, const Rule *rules, size_t count) {
-    for (const Rule *rule = rules; rule < rules + count && word->size > word->regions[R1]; rule++) {
-        if (!ends_with(word, rule->suffix))
+    if (word->size <= word->regions[R1])
+        return;
+    const char *last_two = word->letters + word->size - 2;
+    for (const Rule *rule = rules; rule < rules + count; rule++) {
+        if (memcmp(last_two, rule->suffix.data + rule->suffix.size - 2, 2) != 0 ||
+            !ends_with(word, rule->suffix))
             continue;
         size_t start = word->size - rule->suffix.size;
         if (start >= word->regions[rule->region] &&
@@ -230,7 +236,7 @@ size_t stem_english(char *word, size_t size) {
     for (size_t at = 0; at < size; at++)
         if (!utf8_is_continuation(word[at]))
             letters.letters[letters.size++] = word[at];
-    if (letters.size <= 2)
+    if (letters.size <= 2 || !ascii_is_letter(word[size - 1]))
         return size;
     stem(&letters);
     size_t end = 0;

@@ -18,7 +18,7 @@ static IndexHeader *start_header(Indexer *indexer) {
 }
 
 static void make_analyzers(Indexer *indexer) {
-    unsigned cache_bits = indexer->skill_count < 256 ? 14 : 18;
+    unsigned cache_bits = indexer->skill_count < 256 ? 14 : 17;
     for (unsigned i = 0; i < pool_size(indexer->run->pool); i++) {
         indexer->shares[i].analyzer = analyzer_new(cache_bits);
         if (!indexer->shares[i].analyzer)
