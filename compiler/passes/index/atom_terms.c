@@ -7,21 +7,30 @@
 typedef struct {
     uint16_t tag;
     uint8_t worth;
+    bool is_slight; /* it is not kept where it stands only once */
 } Candidate;
 
 /* Past this, a rarer word is no likelier to decide a query: it is likelier to be in none. */
 #define RARE_ENOUGH (2 * IDF_UNIT)
 #define MAX_WORTH 40
 
+/* A word of so many skills, and of such a share of them, weighs little in any query. It is slight
+ * where it is also worth little. */
+#define COMMON_SKILLS 200
+#define COMMON_SHARE 10
+#define SLIGHT_WORTH 22
+
 static const Candidate *list_candidates(const Indexer *indexer, const Document *document,
                                         Arena *arena) {
     Candidate *candidates = arena_allocate_raw(arena, document->ids.count * sizeof *candidates);
+    uint32_t common = MAX(COMMON_SKILLS, indexer->skill_count / COMMON_SHARE);
     for (uint32_t i = 0; i < document->ids.count; i++) {
         const Lexeme *lexeme = &indexer->lexicon.items[document->ids.items[i]];
         uint32_t rarity = MIN(lexeme->idf, RARE_ENOUGH);
         uint32_t weight = IMPACT_UNIT / 4 + document->impacts.items[i] * 3U / 4; /* in the skill */
         uint32_t worth = 1 + MAX_WORTH * rarity * weight / (RARE_ENOUGH * IMPACT_UNIT);
-        candidates[i] = (Candidate){term_tag(lexeme->term), (uint8_t)worth};
+        candidates[i] = (Candidate){term_tag(lexeme->term), (uint8_t)worth,
+                                    (lexeme->skills > common) & (worth <= SLIGHT_WORTH)};
     }
     return candidates;
 }
@@ -41,13 +50,15 @@ static uint32_t pick_tags(Document document, const Candidate *candidates, uint8_
                             by_frequency[mention % MENTION_LIMIT]);
     }
     uint32_t places[ENTRY_ATOM_TERMS];
-    uint32_t count = pick_highest(keys, atom.count, most, places);
+    uint32_t count = pick_highest(keys, atom.count, most, places), kept = 0;
     for (uint32_t i = 0; i < count; i++) {
         Mention mention = mention_at(&document, atom.first + places[i]);
-        out[i] = (uint16_t)(candidates[mention / MENTION_LIMIT].tag |
-                            (mention % MENTION_LIMIT >= MENTION_STRONG ? TAG_STRONG : 0));
+        Candidate candidate = candidates[mention / MENTION_LIMIT];
+        uint32_t uses = mention % MENTION_LIMIT;
+        out[kept] = (uint16_t)(candidate.tag | (uses >= MENTION_STRONG ? TAG_STRONG : 0));
+        kept += !candidate.is_slight | (uses > 1);
     }
-    return count;
+    return kept;
 }
 
 /* Replaces the skill's mentions by tags. */

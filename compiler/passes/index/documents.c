@@ -58,7 +58,8 @@ typedef struct {
     uint32_t mention_weight; /* 0 outside an atom */
     uint32_t cue;            /* one past the head of the cue being read */
     bool is_name, is_entry;
-    Term previous; /* word in this clause, or 0 */
+    Term previous;          /* word in this clause, or 0 */
+    uintptr_t previous_end; /* of the latest word, even a stop word */
 } Reader;
 
 /* Lets a loop append a batch to an array without asking each time. */
@@ -157,14 +158,18 @@ static void note_phrases(Reader *reader, const Token *tokens, size_t count) {
     MAKE_ROOM(reader->scratch, reader->phrases);
     Phrase *next = reader->phrases.items + reader->phrases.count;
     Term previous = reader->previous;
+    uintptr_t end = reader->previous_end, gap = reader->mention_weight ? PHRASE_GAP : UINT16_MAX;
     for (const Token *token = tokens; token < tokens + count; token++) {
         bool counts = (token->kind == TOKEN_WORD) & !token->is_stop;
-        previous &= (Term)token->opens_clause - 1;
+        uintptr_t start = (uintptr_t)token->text.data;
+        previous &= (Term)(token->opens_clause | (start > end + gap)) - 1;
         *next = phrase_of(previous, token->term);
         next += counts & (previous != 0);
         previous ^= (previous ^ token->term) & -(Term)counts;
+        end = token->kind == TOKEN_WORD ? start + token->text.size : end;
     }
     reader->previous = previous;
+    reader->previous_end = end;
     reader->phrases.count = (uint32_t)(next - reader->phrases.items);
 }
 
@@ -295,6 +300,8 @@ static void read_atom(Reader *reader, const Atom *atom) {
         *mention = *mention * MENTION_LIMIT + MIN(tally->uses, MENTION_LIMIT - 1);
         tally->uses = 0;
     }
+    if (atom->kind >= KIND_SOURCE) /* no bundle takes it for its words */
+        reader->mentions.count = first;
     PUSH(reader->scratch, reader->words->document.atom_ends, reader->mentions.count);
 }
 
@@ -324,8 +331,21 @@ static void finish_mentions(const Reader *reader, Document *document) {
     document->high_halves.count = reader->mentions.count;
 }
 
+/* By a roomy filter, which seldom takes one for another. */
+static size_t count_different_phrases(const Reader *reader) {
+    uint32_t words = reader->phrases.count / 2 + 1;
+    uint32_t *seen = NEW_ARRAY(reader->scratch, uint32_t, words);
+    size_t count = 0;
+    FOR_EACH (const Phrase, phrase, reader->phrases) {
+        uint32_t *word = &seen[hash_reduce(phrase->hash, words)];
+        count += (*word & phrase->bits) != phrase->bits;
+        *word |= phrase->bits;
+    }
+    return count;
+}
+
 static void finish_phrases(const Reader *reader, Document *document) {
-    uint32_t words = (uint32_t)((uint64_t)reader->phrases.count * PHRASE_BITS / 32) + 16;
+    uint32_t words = (uint32_t)(count_different_phrases(reader) * PHRASE_BITS / 32) + 16;
     document->phrases.count = words;
     document->phrases.items = NEW_ARRAY(reader->scratch, uint32_t, words);
     FOR_EACH (Phrase, phrase, reader->phrases)

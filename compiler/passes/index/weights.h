@@ -22,7 +22,8 @@
  */
 #define UNSEEN_SKILLS 4.0F
 
-#define PHRASE_BITS 7 /* of filter, for each pair of words in a SKILL.md */
+#define PHRASE_BITS 9 /* of filter, for each different pair of words in a SKILL.md */
+#define PHRASE_GAP 1  /* bytes; in a body, more between two words is mostly markup or code */
 
 #define ROW_TERMS 128 /* of each skill, that vectors and neighbours are learned from */
 #define MAX_RANK 128  /* of learned vectors */
