@@ -48,8 +48,11 @@ uint32_t select_best(Searcher *searcher, uint32_t limit) {
     int32_t bar =
         searcher->kernels->guess_bar(searcher->scores, searcher->index.padded_count, limit);
     size_t left = gather(searcher, bar);
-    if (left < limit && bar > 0) /* the view hides too many of them */
-        left = gather(searcher, 0);
+    /* The view hides too many. To judge all of a large library is slow, so go down by steps. */
+    for (int32_t lowest = searcher->reach ? bar / 8 : bar; left < limit && bar > 0;) {
+        bar = bar > lowest ? bar / 4 * 3 : 0;
+        left = gather(searcher, bar);
+    }
     uint32_t count = 0;
     while (count < limit && left > 0)
         searcher->picked[count++] = heap_pop(searcher->shortlist, &left);

@@ -149,7 +149,8 @@ static void score_reached_skills(Searcher *searcher, const Aim *aim) {
     for (uint32_t i = 0, count; i < searcher->leader_count; i++) {
         const SpreadRecord *row = index_spread(index, searcher->leaders[i].skill, &count);
         for (uint32_t j = 0; j < count; j++)
-            if (row[j].skill < index->skill_count)
+            if (row[j].skill < index->skill_count &&
+                view_reason(searcher, row[j].skill) == SKILLRT_SHOWN)
                 is_wanted[row[j].skill / SIMD_LANES] = 1;
     }
     uint8_t *end = is_wanted + index->padded_count / SIMD_LANES;

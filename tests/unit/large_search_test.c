@@ -93,6 +93,11 @@ static void the_best_seeds_are_enough(void **state) {
     }
 }
 
+static void a_narrow_view_is_searched_to_its_end(void **state) {
+    const char *paths[] = {"s12*", NULL};
+    assert_int_equal(check_hits(*state, (skillrt_query){.text = "t7w1 c9 c2", .paths = paths}), 0);
+}
+
 static void the_hosts_seeds_are_reached_too(void **state) {
     skillrt_seed seeds[] = {{"s0050", 3}, {"s7150", 2.9}};
     skillrt_query query = {.text = "t7w1 t7w2 c9", .seeds = seeds, .seed_count = COUNT_OF(seeds)};
@@ -164,6 +169,7 @@ static void damage_only_changes_the_ranking(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_best_seeds_are_enough),
+        cmocka_unit_test(a_narrow_view_is_searched_to_its_end),
         cmocka_unit_test(the_hosts_seeds_are_reached_too),
         cmocka_unit_test(a_rare_word_finds_companions_anywhere),
         cmocka_unit_test(long_postings_are_read_whole),
