@@ -13,6 +13,7 @@
 #include "compiler/passes/resolve/resolve.h"
 #include "compiler/passes/source/source.h"
 #include "compiler/support/cache.h"
+#include "compiler/support/heap.h"
 #include "compiler/support/progress.h"
 #include "compiler/support/say.h"
 
@@ -73,6 +74,7 @@ static void forget_analysis(Run *run, Library *library) {
         (*file)->markdown = (Markdown){0};
     library->names = NULL;
     pool_free_analysis(run->pool);
+    heap_return_freed();
 }
 
 /* Each skill is compressed and freed as soon as its words are read, which keeps the peak low. */

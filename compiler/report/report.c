@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#define PRINTED_AT_ONCE (64U << 10)
+
 static const ReportFormat *const formats[] = {&text_format, &json_format, &sarif_format,
                                               &github_format};
 
@@ -23,6 +25,11 @@ static bool is_new(Report *report, const char *key) {
     return was_absent;
 }
 
+static void write_out(const Report *report, FILE *stream) {
+    if (report->out.size) /* whoever closes the stream checks it */
+        (void)fwrite(report->out.data, 1, report->out.size, stream);
+}
+
 static void add_diagnostic(Report *report, const Diagnostic *diagnostic) {
     if (!is_new(report,
                 arena_format(report->arena, "%s:%u:%u:%u:%s",
@@ -36,6 +43,10 @@ static void add_diagnostic(Report *report, const Diagnostic *diagnostic) {
     tally->errors += diagnostic->severity == SEVERITY_ERROR;
     tally->fixable += diagnostic->fix.type != FIX_NONE;
     report->format->add(report, diagnostic);
+    if (report->stream && report->out.size >= PRINTED_AT_ONCE) {
+        write_out(report, report->stream);
+        buffer_clear(&report->out);
+    }
 }
 
 void report_add(Report *report, Compilation *c) {
@@ -56,11 +67,6 @@ void report_add(Report *report, Compilation *c) {
         add_diagnostic(report, *diagnostic);
 }
 
-static void write_out(const Report *report, FILE *stream) {
-    if (report->out.size) /* whoever closes the stream checks it */
-        (void)fwrite(report->out.data, 1, report->out.size, stream);
-}
-
 void report_write(Report *report, FILE *stream) {
     report->is_for_terminal = isatty(fileno(stream));
     report->format->finish(report);
@@ -73,6 +79,7 @@ void print_diagnostics(Compilation *c) {
         return;
     Report report =
         report_begin(c->arena, NULL, wants_colour(stderr, c->run->options.overrides.colour));
+    report.stream = stderr;
     report_add(&report, c);
     write_out(&report, stderr);
 }

@@ -38,6 +38,7 @@ struct Report {
     const ReportFormat *format;
     Arena *arena;
     Buffer out;
+    FILE *stream; /* if set, `out` is written to it as it fills */
     bool has_colour, is_for_terminal;
     RootPaths paths; /* of the compilation being added */
     Map seen;        /* findings and skills, since operands may overlap */

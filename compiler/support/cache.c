@@ -32,13 +32,16 @@ struct Cache {
     atomic_uint_least64_t growth; /* in bytes */
 };
 
-void cache_depend(CacheEntry *entry, Slice input) {
-    if (!entry->cache)
-        return;
+CacheKey cache_key_with(CacheKey key, Slice input) {
     XXH128_hash_t own = XXH3_128bits(input.data, input.size);
-    uint64_t both[] = {entry->key.low, entry->key.high, own.low64, own.high64};
+    uint64_t both[] = {key.low, key.high, own.low64, own.high64};
     XXH128_hash_t chained = XXH3_128bits(both, sizeof both);
-    entry->key = (CacheKey){chained.low64, chained.high64};
+    return (CacheKey){chained.low64, chained.high64};
+}
+
+void cache_depend(CacheEntry *entry, Slice input) {
+    if (entry->cache)
+        entry->key = cache_key_with(entry->key, input);
 }
 
 static void note_error(Cache *cache, int error) {
@@ -183,17 +186,25 @@ CacheTable *cache_table_open(CacheEntry entry, Arena *arena, uint32_t rows) {
     return table;
 }
 
+CacheTable *cache_table_beside(const CacheTable *table, Arena *arena, const char *kind) {
+    if (!table)
+        return NULL;
+    CacheEntry entry = cache_entry(table->entry.cache, kind);
+    cache_depend(&entry, BYTES_OF(table->entry.key));
+    return cache_table_open(entry, arena, table->rows.count);
+}
+
 Slice cache_row(const CacheTable *table, size_t row, CacheKey key) {
     const Row *found = table ? &table->rows.items[row] : NULL;
     return found && found->key.low == key.low && found->key.high == key.high ? found->bytes
                                                                              : (Slice){0};
 }
 
-void cache_set_row(CacheTable *table, Arena *arena, size_t row, CacheKey key, Slice bytes) {
+void cache_set_row(CacheTable *table, size_t row, CacheKey key, Slice bytes) {
     Slice old = cache_row(table, row, key);
     if (!table || (old.data && slice_equal(old, bytes)))
         return;
-    table->rows.items[row] = (Row){key, {arena_copy(arena, bytes.data, bytes.size), bytes.size}};
+    table->rows.items[row] = (Row){key, bytes};
     atomic_store(&table->has_changed, true);
 }
 

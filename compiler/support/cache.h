@@ -57,6 +57,8 @@ void cache_slice(CacheEntry *entry, Slice *slice);
 
 void cache_finish(CacheEntry *entry);
 
+CacheKey cache_key_with(CacheKey key, Slice input);
+
 /* Many small results, numbered, in one entry: a file for each would cost more than it saves. Each
  * row has a key of its own, and a row under another key is a miss. All of these take NULL, which is
  * what cache_table_open gives where there is no cache. */
@@ -64,9 +66,14 @@ typedef struct CacheTable CacheTable;
 
 CacheTable *cache_table_open(CacheEntry entry, Arena *arena, uint32_t rows);
 
+/* Another, of as many rows, that depends on the same. */
+CacheTable *cache_table_beside(const CacheTable *table, Arena *arena, const char *kind);
+
 /* Any thread may use a row that no other does. The bytes are aligned to 8; a miss has NULL data. */
 Slice cache_row(const CacheTable *table, size_t row, CacheKey key);
-void cache_set_row(CacheTable *table, Arena *arena, size_t row, CacheKey key, Slice bytes);
+
+/* The bytes must last until the table is closed. */
+void cache_set_row(CacheTable *table, size_t row, CacheKey key, Slice bytes);
 
 void cache_table_close(CacheTable *table, Arena *scratch);
 

@@ -15,6 +15,12 @@ void heap_keep_freed(void) {
 #endif
 }
 
+void heap_return_freed(void) {
+#ifdef __GLIBC__
+    malloc_trim(0);
+#endif
+}
+
 void heap_discard(Slice bytes) {
     size_t page = (size_t)sysconf(_SC_PAGESIZE);
     bytes = slice_from(bytes, -(uintptr_t)bytes.data % page);

@@ -7,6 +7,9 @@
 /* Freed memory is kept for reuse: mapping it afresh for each large file slows every thread. */
 void heap_keep_freed(void);
 
+/* Gives back what has been freed so far, which lies in pieces too small for what comes next. */
+void heap_return_freed(void);
+
 /* Gives back the pages of a part of an allocation that will never be read again. */
 void heap_discard(Slice bytes);
 

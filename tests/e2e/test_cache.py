@@ -77,14 +77,22 @@ USER = skill(
 NEIGHBOURS = {
     "user/SKILL.md": USER,
     "user/references/notes.md": "# Notes\n",
+    "user/references/spare.md": "# Spare\n",
     "user/own.sh": "#!/bin/sh\n",
     "maker/SKILL.md": skill("file-maker", "## Steps\n\nRun `run.sh`.\n"),
     "maker/run.sh": "#!/bin/sh\n",
     "shared.md": "# Terms\n",
 }
+
+
+def add_to_maker(tree, text):
+    write_tree(tree, {"maker/SKILL.md": NEIGHBOURS["maker/SKILL.md"] + text})
+
+
 CHANGES_NEXT_DOOR = {
     "name": lambda tree: write_tree(tree, {"maker/SKILL.md": skill("other", "## Steps\n\nx\n")}),
     "heading": lambda tree: write_tree(tree, {"maker/SKILL.md": skill("file-maker", "## Go\n")}),
+    "borrowed": lambda tree: add_to_maker(tree, "Read [this](../user/references/spare.md).\n"),
     "adopted": lambda tree: write_tree(tree, {"shared.md": "# Words\n"}),
     "rival": lambda tree: write_tree(tree, {"user/near/SKILL.md": skill("file-maker")}),
     "mode": lambda tree: (tree / "maker/run.sh").chmod(0o644),
@@ -107,6 +115,17 @@ def test_a_skill_that_stays_the_same_still_feels_a_change_elsewhere(tmp_path, na
     after = told("--cache", tmp_path / "c")
     assert after == told()
     assert after != before
+
+
+def test_an_edit_makes_and_unmakes_a_copy(tmp_path):
+    def codes(text):
+        write_tree(tree, {"b/SKILL.md": skill("b", text)})
+        return skillc("check", tree, "--cache", tmp_path / "c").stdout
+
+    body, other = (" ".join(f"{word}{n}" for n in range(80)) for word in ("step", "note"))
+    tree = write_tree(tmp_path / "library", {"a/SKILL.md": skill("a", body)})
+    found = ["near-duplicate-skill" in codes(text) for text in (other, body, other)]
+    assert found == [False, True, False]
 
 
 def test_an_edit_adds_one_entry_even_to_a_cache_inside_the_library(library):

@@ -30,10 +30,10 @@ static size_t traces(const Inspection *in) {
 static void inspect(Inspection in, CacheTable *table) {
     in.scratch = &in.worker->scratch;
     in.entry = skill_entry_file(in.skill);
-    uint8_t silent[COUNT_OF(checks)] = {0};
+    uint8_t *silent = NEW_ARRAY(&in.worker->analysis, uint8_t, COUNT_OF(checks));
     Slice known = cache_row(table, in.skill->index, in.skill->key);
     if (known.data)
-        memcpy(silent, known.data, sizeof silent);
+        memcpy(silent, known.data, known.size);
     for (size_t i = 0; i < COUNT_OF(checks); i++) {
         const Check *check = &checks[i];
         if (silent[i] || !check->of_skill || check->needs_library != (in.library != NULL) ||
@@ -44,7 +44,7 @@ static void inspect(Inspection in, CacheTable *table) {
         check->of_skill(&in);
         silent[i] = in.worker->diagnostics == latest && traces(&in) == before;
     }
-    cache_set_row(table, &in.worker->arena, in.skill->index, in.skill->key, BYTES_OF(silent));
+    cache_set_row(table, in.skill->index, in.skill->key, (Slice){(char *)silent, COUNT_OF(checks)});
 }
 
 void check_unit(const Config *config, CacheTable *silent, Worker *worker, Skill *skill,

@@ -35,6 +35,7 @@ typedef struct {
     Map ***anchors;    /* for each worker, for each file: made when a link first asks */
     Files used_by_plugins;
     CacheTable *silent;     /* the checks that had nothing to say of each skill */
+    CacheTable *walks;      /* how far each of its files is from its SKILL.md */
     bool has_only_markdown; /* a copy for reading, in which the other files were emptied */
 } Checker;
 

@@ -353,7 +353,7 @@ static void report_file(Walk *walk, const File *file, uint32_t hops) {
         add_help(in->worker, diagnostic, "say in %s when to use %s, or delete it",
                  in->entry->local_path, file->local_path);
         diagnostic->cause = cause_of(walk, file);
-    } else if (hops > MAX_HOPS && file_is_under(file, "references")) {
+    } else if (file_is_under(file, "references")) {
         add_help(in->worker,
                  report_path(in->worker, CODE_REFERENCE_TOO_FAR, in->skill, file->path,
                              "this reference is %u hops from %s; the limit is %d", hops,
@@ -362,34 +362,46 @@ static void report_file(Walk *walk, const File *file, uint32_t hops) {
     }
 }
 
-static void walk_skill(Inspection *in) {
+static void walk_skill(Walk *walk) {
+    Inspection *in = walk->in;
     uint32_t count = in->skill->files.count, done = 0;
-    Walk walk = {.in = in,
-                 .is_lenient = !is_strict(in->config),
-                 .hops = NEW_ARRAY(in->scratch, uint32_t, count)};
     for (uint32_t i = 1; i < count; i++) {
-        walk.hops[i] = NONE;
-        walk.wanted += must_be_reached(&walk, file_at(&walk, i));
+        walk->hops[i] = NONE;
+        walk->wanted += must_be_reached(walk, file_at(walk, i));
     }
-    if (!walk.wanted)
+    if (!walk->wanted)
         return;
     for (uint32_t i = 1; i < count; i++)
-        index_file(&walk, i);
-    PUSH(in->scratch, walk.queue, 0);
-    walk_on(&walk, &done);
-    walk.from = 0;
+        index_file(walk, i);
+    PUSH(in->scratch, walk->queue, 0);
+    walk_on(walk, &done);
+    walk->from = 0;
     FOR_EACH (const File *, file, in->notes->reached)
-        reach(&walk, first_file_from(&walk, slice_of((*file)->local_path)));
-    walk_on(&walk, &done);
-    if (walk.is_lenient && walk.names_references)
-        reach_unlisted(&walk, SLICE("references/"));
-    walk_on(&walk, &done);
-    if (walk.is_lenient && walk.names_scripts)
-        reach_unlisted(&walk, SLICE("scripts/"));
-    walk_on(&walk, &done);
-    for (uint32_t i = 1; i < count; i++)
-        if (must_be_reached(&walk, file_at(&walk, i)))
-            report_file(&walk, file_at(&walk, i), walk.hops[i]);
+        reach(walk, first_file_from(walk, slice_of((*file)->local_path)));
+    walk_on(walk, &done);
+    if (walk->is_lenient && walk->names_references)
+        reach_unlisted(walk, SLICE("references/"));
+    walk_on(walk, &done);
+    if (walk->is_lenient && walk->names_scripts)
+        reach_unlisted(walk, SLICE("scripts/"));
+    walk_on(walk, &done);
+}
+
+/* Only the hops are cached. They depend on what other skills use of this one, too. */
+static void walk_or_load(Walk *walk) {
+    const Inspection *in = walk->in;
+    const Skill *skill = in->skill;
+    CacheTable *table = in->checker->walks;
+    CacheKey key = skill->key;
+    FOR_EACH (const File *, file, in->notes->reached)
+        key = cache_key_with(key, slice_of((*file)->local_path));
+    walk->hops = (uint32_t *)cache_row(table, skill->index, key).data;
+    if (walk->hops)
+        return;
+    walk->hops = NEW_ARRAY(&in->worker->analysis, uint32_t, skill->files.count);
+    walk_skill(walk);
+    cache_set_row(table, skill->index, key,
+                  (Slice){(const char *)walk->hops, skill->files.count * sizeof *walk->hops});
 }
 
 /* A path into another skill, however it begins, has that skill's folder before `references`. */
@@ -426,10 +438,16 @@ void note_borrowed_files(Inspection *in) {
 static void walk_one(Worker *worker, void *context, size_t index) {
     const Checker *checker = context;
     Skill *skill = checker->library->skills.items[index];
-    if (skill->frontmatter)
-        walk_skill(&(Inspection){&checker->library->config, worker, &worker->scratch, skill,
-                                 skill_entry_file(skill), .library = checker->library,
-                                 .checker = checker, .notes = &checker->notes[index]});
+    if (!skill->frontmatter || skill->files.count == 1)
+        return;
+    Inspection in = {&checker->library->config, worker, &worker->scratch, skill,
+                     skill_entry_file(skill), .library = checker->library,
+                     .checker = checker, .notes = &checker->notes[index]};
+    Walk walk = {.in = &in, .is_lenient = !is_strict(in.config)};
+    walk_or_load(&walk);
+    for (uint32_t i = 1; i < skill->files.count; i++)
+        if (walk.hops[i] > MAX_HOPS && must_be_reached(&walk, file_at(&walk, i)))
+            report_file(&walk, file_at(&walk, i), walk.hops[i]);
 }
 
 static void hand_to_owners(Checker *checker, Files uses) {
@@ -443,5 +461,7 @@ void check_reachability(Checker *checker) {
     hand_to_owners(checker, checker->used_by_plugins);
     for (uint32_t i = 0; i < count; i++)
         hand_to_owners(checker, checker->notes[i].uses);
+    checker->walks = cache_table_beside(checker->silent, &checker->worker->analysis, "walks");
     pool_run(checker->pool, count, walk_one, checker);
+    cache_table_close(checker->walks, &checker->worker->scratch);
 }

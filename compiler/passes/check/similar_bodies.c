@@ -52,7 +52,7 @@ static bool confirm(Arena *arena, const Skill *a, const Skill *b) {
 void check_similar_bodies(Checker *checker) {
     if (!is_enabled(&checker->library->config, CODE_NEAR_DUPLICATE_SKILL))
         return;
-    const Skill **alike = find_alike(checker, &(Likeness){sample, confirm});
+    const Skill **alike = find_alike(checker, &(Likeness){"bodies", sample, confirm});
     for (uint32_t i = 0; i < checker->library->skills.count; i++) {
         const Skill *skill = checker->library->skills.items[i], *original = alike[i];
         if (!original)

@@ -83,7 +83,7 @@ static bool confirm(Arena *arena, const Skill *a, const Skill *b) {
 void check_similar_descriptions(Checker *checker) {
     if (!is_enabled(&checker->library->config, CODE_SIMILAR_DESCRIPTION))
         return;
-    const Skill **alike = find_alike(checker, &(Likeness){sample, confirm});
+    const Skill **alike = find_alike(checker, &(Likeness){"descriptions", sample, confirm});
     for (uint32_t i = 0; i < checker->library->skills.count; i++) {
         if (!alike[i])
             continue;

@@ -17,8 +17,10 @@ typedef struct {
     bool is_present;
     int16_t least[SKETCH_SIZE];
     uint64_t print[PRINT_WORDS]; /* a bit for each feature */
-    uint32_t earlier[BANDS];     /* the last skill before it with the same band, or NONE */
-    uint32_t first[BANDS];       /* the first */
+
+    /* From here on it depends on the other skills. */
+    uint32_t earlier[BANDS]; /* the last skill before it with the same band, or NONE */
+    uint32_t first[BANDS];   /* the first */
 } Sketch;
 
 typedef struct {
@@ -27,13 +29,11 @@ typedef struct {
     Arena *arena; /* freed when the search ends */
     Sketch *sketches;
     const Skill **alike;
+    CacheTable *known;
 } Search;
 
 /* Sixteen bits, and no branch, so that the compiler does eight or more orders at once. */
-static void sketch_skill(Worker *worker, void *context, size_t index) {
-    const Search *search = context;
-    const Skill *skill = search->checker->library->skills.items[index];
-    Features features = search->likeness->sample(&worker->scratch, skill);
+static void draw(Sketch *sketch, Features features) {
     uint16_t multipliers[SKETCH_SIZE];
     int16_t least[SKETCH_SIZE];
     for (uint32_t i = 0; i < SKETCH_SIZE; i++) {
@@ -41,16 +41,29 @@ static void sketch_skill(Worker *worker, void *context, size_t index) {
         least[i] = INT16_MAX;
     }
     FOR_EACH (const uint32_t, feature, features) {
-        search->sketches[index].print[*feature >> 16 & (PRINT_WORDS - 1)] |= (uint64_t)1
-                                                                             << (*feature >> 26);
+        sketch->print[*feature >> 16 & (PRINT_WORDS - 1)] |= (uint64_t)1 << (*feature >> 26);
         uint16_t low = (uint16_t)*feature, high = (uint16_t)(*feature >> 16);
         for (unsigned i = 0; i < SKETCH_SIZE; i++) {
             int16_t rank = (int16_t)(uint16_t)((uint32_t)low * multipliers[i] + high);
             least[i] = (int16_t)MIN(least[i], rank);
         }
     }
-    search->sketches[index].is_present = features.count > 0;
-    memcpy(search->sketches[index].least, least, sizeof least);
+    sketch->is_present = features.count > 0;
+    memcpy(sketch->least, least, sizeof least);
+}
+
+static void sketch_skill(Worker *worker, void *context, size_t index) {
+    const Search *search = context;
+    const Skill *skill = search->checker->library->skills.items[index];
+    Sketch *sketch = &search->sketches[index];
+    Slice known = cache_row(search->known, index, skill->key);
+    if (known.data) {
+        memcpy(sketch, known.data, known.size);
+        return;
+    }
+    draw(sketch, search->likeness->sample(&worker->scratch, skill));
+    cache_set_row(search->known, index, skill->key,
+                  (Slice){(const char *)sketch, offsetof(Sketch, earlier)});
 }
 
 static void link_band(const Search *search, size_t band, Map *last, bool in_scope) {
@@ -133,8 +146,10 @@ const Skill **find_alike(const Checker *checker, const Likeness *likeness) {
     Arena arena = {.escape = checker->arena->escape};
     Search search = {checker, likeness, &arena,
                      NEW_ARRAY(&arena, Sketch, checker->library->skills.count),
-                     NEW_ARRAY(checker->arena, const Skill *, checker->library->skills.count)};
+                     NEW_ARRAY(checker->arena, const Skill *, checker->library->skills.count),
+                     cache_table_beside(checker->silent, &arena, likeness->name)};
     pool_run(checker->pool, checker->library->skills.count, sketch_skill, &search);
+    cache_table_close(search.known, &checker->worker->scratch);
     Map last = {0};
     for (size_t band = 0; band < BANDS; band++) {
         if (last.count)

@@ -8,6 +8,7 @@
 typedef ARRAY(uint32_t) Features;
 
 typedef struct {
+    const char *name; /* for the cache */
     /* What is sketched: all of a skill's features, or a sample. None keeps the skill out. */
     Features (*sample)(Arena *arena, const Skill *skill);
     /* The exact judgement, for the few pairs whose sketches agree. */

@@ -8,6 +8,7 @@ typedef struct {
     ARRAY(const Atom *) firsts; /* of each block */
     const Library *library;
     Slice *packed; /* for each block */
+    CacheTable *known;
 } Blocks;
 
 bool has_long_heading(const Atom *atom) {
@@ -59,6 +60,18 @@ static const Atom *next_atom(const Library *library, const Atom *atom) {
     return NULL;
 }
 
+static Slice compress_block(const Blocks *blocks, Worker *worker, size_t index, Slice block) {
+    CacheKey key = cache_key_with((CacheKey){0}, block);
+    Slice packed = cache_row(blocks->known, index, key);
+    if (packed.data)
+        return packed;
+    Buffer out = arena_buffer(&worker->scratch);
+    compress_frame(blocks->artifact->compressor, worker, &out, block);
+    packed = (Slice){arena_copy(&worker->arena, out.data, out.size), out.size};
+    cache_set_row(blocks->known, index, key, packed);
+    return packed;
+}
+
 static void pack_block(Worker *worker, void *context, size_t index) {
     const Blocks *blocks = context;
     Arena *scratch = &worker->scratch;
@@ -78,9 +91,7 @@ static void pack_block(Worker *worker, void *context, size_t index) {
     }
     atoms_to_columns(buffer_extend(&block, count * sizeof *records), records, count);
     buffer_add(&block, buffer_slice(&headings));
-    Buffer out = arena_buffer(scratch);
-    compress_frame(blocks->artifact->compressor, worker, &out, buffer_slice(&block));
-    blocks->packed[index] = (Slice){arena_copy(&worker->arena, out.data, out.size), out.size};
+    blocks->packed[index] = compress_block(blocks, worker, index, buffer_slice(&block));
 }
 
 void emit_atoms(Run *run, const Library *library, Artifact *artifact) {
@@ -93,7 +104,11 @@ void emit_atoms(Run *run, const Library *library, Artifact *artifact) {
     uint32_t count = blocks.firsts.count, *starts = NEW_ARRAY(run->arena, uint32_t, count + 1);
     blocks.packed = NEW_ARRAY(run->arena, Slice, count);
     compressor_wait(artifact->compressor);
+    CacheEntry entry = cache_entry(run->cache, "atom blocks");
+    cache_depend(&entry, BYTES_OF(artifact->compressor->key));
+    blocks.known = cache_table_open(entry, run->arena, count);
     pool_run(run->pool, count, pack_block, &blocks);
+    cache_table_close(blocks.known, &run->worker->scratch);
     size_t size = 0;
     for (uint32_t i = 0; i < count; i++)
         starts[i + 1] = (uint32_t)(size += blocks.packed[i].size);

@@ -31,7 +31,7 @@ static void require_room(const Arena *arena, size_t size) {
 static size_t train(void *dictionary, size_t capacity, const Buffer *samples, const size_t *sizes,
                     unsigned count) {
 #ifdef HAVE_ZDICT_FASTCOVER /* six times faster than the stable call, and as good */
-    ZDICT_fastCover_params_t parameters = {.k = 500, .d = 8, .f = 19, .accel = 4};
+    ZDICT_fastCover_params_t parameters = {.k = 200, .d = 8, .f = 19, .accel = 4};
     parameters.zParams.compressionLevel = COMPRESSION_LEVEL;
     return ZDICT_trainFromBuffer_fastCover(dictionary, capacity, samples->data, sizes, count,
                                            parameters);

@@ -1,13 +1,14 @@
-/* Cuts each distinct file into small frames, and compresses them skill by skill. */
+/* Cuts each distinct file into frames, and compresses them skill by skill. */
 #include "compiler/passes/emit/compressor.h"
 #include "compiler/passes/emit/emit.h"
 #include "compiler/support/heap.h"
 
-/* Atoms are grouped into frames up to these sizes. One of SKILL.md decodes in a few microseconds;
- * references are read less often, and larger frames make them a tenth smaller. */
-#define ENTRY_FRAME_SIZE 4096U
-#define REFERENCE_FRAME_SIZE 16384U
+/* Atoms are grouped into frames up to this size. A bundle reads from all over a file, so smaller
+ * frames would make it no quicker, and the artifact larger. */
+#define FRAME_SIZE (32U << 10)
+#define FRONTMATTER_FRAME_SIZE (16U << 10)
 #define BATCH_SIZE (256U << 10) /* of the text that is compressed, and cached, as one piece */
+#define SKILLS_BETWEEN_RETURNS 512U
 
 typedef struct {
     Slice text;
@@ -53,9 +54,8 @@ static Blob blob_since(const Packer *p, uint32_t first_frame, Slice bytes) {
 
 static void cut_file(Packer *p, File *file) {
     uint32_t first = p->frames.count, start = 0;
-    uint32_t frame_size = file_is_entry(file) ? ENTRY_FRAME_SIZE : REFERENCE_FRAME_SIZE;
     FOR_EACH (const Atom, atom, file->atoms)
-        if (atom->end - start > frame_size && atom->start > start) {
+        if (atom->end - start > FRAME_SIZE && atom->start > start) {
             add_frames(p, file->text, start, atom->start, true);
             start = atom->start;
         }
@@ -107,8 +107,8 @@ static void cut_frontmatter(Packer *p) {
         arena_exhausted(run->arena);
     begin_batches(p, library->skills.count);
     uint32_t first = p->frames.count, size = (uint32_t)json.size;
-    for (uint32_t at = 0; at < size; at += REFERENCE_FRAME_SIZE)
-        add_frames(p, buffer_slice(&json), at, MIN(at + REFERENCE_FRAME_SIZE, size), false);
+    for (uint32_t at = 0; at < size; at += FRONTMATTER_FRAME_SIZE)
+        add_frames(p, buffer_slice(&json), at, MIN(at + FRONTMATTER_FRAME_SIZE, size), false);
     artifact->manifest.frontmatter = blob_since(p, first, buffer_slice(&json));
 }
 
@@ -165,6 +165,8 @@ void compress_and_release(Worker *worker, void *artifact, size_t skill) {
     const Packer *p = ((Artifact *)artifact)->packer;
     compress_batches(p, worker, skill);
     skill_release(p->library->skills.items[skill]);
+    if (skill % SKILLS_BETWEEN_RETURNS == SKILLS_BETWEEN_RETURNS - 1)
+        heap_return_freed();
     if (skill == 0)
         compress_batches(p, worker, p->library->skills.count);
 }

@@ -237,7 +237,7 @@ static void read_or_load_skill(Worker *worker, void *context, size_t index) {
     stated->size = edges.count * sizeof(StatedEdge);
     stated->data = arena_copy(&worker->arena, edges.items, stated->size);
     if (worker->diagnostics == latest)
-        cache_set_row(pass->known, &worker->arena, index, skill->key, *stated);
+        cache_set_row(pass->known, index, skill->key, *stated);
 }
 
 static void add_edges(Arena *arena, Library *library, Slice stated) {

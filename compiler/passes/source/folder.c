@@ -31,6 +31,7 @@ typedef struct {
 typedef struct {
     const char *path; /* absolute */
     ARRAY(Item) items;
+    Arena memory; /* of the items */
     bool has_repository, has_ignore_rules;
     int error;
 } Listing;
@@ -82,7 +83,8 @@ static void add_child(const Lister *lister, const Folder *source, Entry *folder,
         entry->link = read_link(run->arena, path);
 }
 
-static void note_item(Arena *arena, Listing *listing, Slice name, mode_t format) {
+static void note_item(Listing *listing, Slice name, mode_t format) {
+    Arena *arena = &listing->memory;
     EntryType type = S_ISDIR(format) ? ENTRY_FOLDER : ENTRY_FILE;
     listing->has_ignore_rules |= slice_equal_caseless(name, SLICE(".gitignore"));
     if (slice_is(name, ".git"))
@@ -94,6 +96,7 @@ static void note_item(Arena *arena, Listing *listing, Slice name, mode_t format)
 
 static void read_folder(Worker *worker, void *listings, size_t index) {
     Listing *listing = (Listing *)listings + index;
+    listing->memory.escape = worker->arena.escape;
     DIR *directory = opendir(listing->path);
     if (!directory) {
         listing->error = errno;
@@ -101,7 +104,7 @@ static void read_folder(Worker *worker, void *listings, size_t index) {
     }
     errno = 0;
     for (const struct dirent *item; (item = readdir(directory)); errno = 0)
-        note_item(&worker->arena, listing, slice_of(item->d_name), item_format(directory, item));
+        note_item(listing, slice_of(item->d_name), item_format(directory, item));
     listing->error = errno;
     closedir(directory);
 }
@@ -140,13 +143,18 @@ static void list(Source *base, const Lister *lister, Entry *const *folders, uint
     Folder *source = (Folder *)base;
     if (run->cache && !source->cache)
         source->cache = real_path(run->arena, cache_folder(run->cache));
-    Listing *listings = NEW_ARRAY(run->arena, Listing, count);
+    Arena arena = {.escape = run->arena->escape, .is_one_of_many = true};
+    Listing *listings = NEW_ARRAY(&arena, Listing, count);
     for (uint32_t i = 0; i < count; i++)
-        listings[i].path =
-            path_join(run->arena, slice_of(source->root), slice_of(folders[i]->path));
+        listings[i] = (Listing){path_join(&arena, slice_of(source->root), slice_of(folders[i]->path)),
+                                .memory.is_one_of_many = true};
     pool_run(run->pool, count, read_folder, listings);
-    for (uint32_t i = 0; i < count && run->status == EXIT_OK; i++)
-        add_children(lister, source, folders[i], &listings[i]);
+    for (uint32_t i = 0; i < count; i++) {
+        if (run->status == EXIT_OK)
+            add_children(lister, source, folders[i], &listings[i]);
+        arena_free(&listings[i].memory);
+    }
+    arena_free(&arena);
 }
 
 static Content unread(Arena *arena, int error) {
