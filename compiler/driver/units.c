@@ -97,14 +97,20 @@ static void read_and_compile(Worker *worker, void *context, size_t index) {
     find_atom_edges(compiling->grammar, worker, skill); /* again, as they may lead into these */
 }
 
-void compile_units(Run *run, Library *library) {
-    const Grammar *grammar = run->options.overrides.only_reports ? NULL : grammar_new(run->arena);
-    CacheTable *silent = open_skill_table(run->cache, run->arena, "silent unit checks", library);
-    library->memories.items = NEW_ARRAY(run->arena, Arena, library->skills.count);
+/* So that a build can free each skill once it is emitted. */
+static void give_skills_memory(Arena *arena, Library *library) {
+    library->memories.items = NEW_ARRAY(arena, Arena, library->skills.count);
     FOR_EACH (Skill *, skill, library->skills) {
         (*skill)->memory = &library->memories.items[library->memories.count++];
         (*skill)->memory->is_one_of_many = true;
     }
+}
+
+void compile_units(Run *run, Library *library) {
+    const Grammar *grammar = run->options.overrides.only_reports ? NULL : grammar_new(run->arena);
+    CacheTable *silent = open_skill_table(run->cache, run->arena, "silent unit checks", library);
+    if (!run->options.overrides.only_reports)
+        give_skills_memory(run->arena, library);
     pool_run(run->pool, library->skills.count, read_and_compile,
              &(Compiling){run, &library->config, &library->tree, library->skills.items, silent,
                           grammar});

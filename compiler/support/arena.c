@@ -1,5 +1,7 @@
 #include "compiler/support/arena.h"
 
+#include "compiler/support/heap.h"
+
 #include <stdalign.h>
 #include <stdlib.h>
 
@@ -31,10 +33,7 @@ static size_t aligned(size_t size) {
     return (size + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
 }
 
-static char *add_chunk(Arena *arena, Chunk **list, size_t size, bool zeroed) {
-    Chunk *chunk = NULL;
-    if (size < SIZE_MAX / 2)
-        chunk = zeroed ? calloc(1, sizeof *chunk + size) : malloc(sizeof *chunk + size);
+static char *link_chunk(Arena *arena, Chunk **list, Chunk *chunk) {
     if (!chunk)
         arena_exhausted(arena);
     *chunk = (Chunk){.next = *list};
@@ -42,6 +41,13 @@ static char *add_chunk(Arena *arena, Chunk **list, size_t size, bool zeroed) {
         (*list)->previous = chunk;
     *list = chunk;
     return chunk->bytes;
+}
+
+static char *add_chunk(Arena *arena, Chunk **list, size_t size, bool zeroed) {
+    if (size >= SIZE_MAX / 2)
+        arena_exhausted(arena);
+    size += sizeof(Chunk);
+    return link_chunk(arena, list, zeroed ? calloc(1, size) : malloc(size));
 }
 
 static size_t chunk_size(const Arena *arena) {
@@ -52,14 +58,21 @@ static bool is_large(const Arena *arena, size_t size) {
     return !SHARES_CHUNKS || size >= chunk_size(arena) / 8;
 }
 
+/* An arena that has filled one ordinary chunk is likely to fill a huge page too. */
+static void add_shared_chunk(Arena *arena) {
+    bool is_huge = arena->chunks && !arena->is_one_of_many;
+    size_t room = is_huge ? HUGE_PAGE_SIZE - sizeof(Chunk) : chunk_size(arena);
+    arena->next = is_huge ? link_chunk(arena, &arena->chunks, heap_huge_page())
+                          : add_chunk(arena, &arena->chunks, room, false);
+    arena->end = arena->next + room;
+}
+
 void *arena_allocate_raw(Arena *arena, size_t size) {
     if (is_large(arena, size))
         return add_chunk(arena, &arena->large, size, false);
     size = aligned(size);
-    if (!arena->next || size > (size_t)(arena->end - arena->next)) {
-        arena->next = add_chunk(arena, &arena->chunks, chunk_size(arena), false);
-        arena->end = arena->next + chunk_size(arena);
-    }
+    if (!arena->next || size > (size_t)(arena->end - arena->next))
+        add_shared_chunk(arena);
     arena->next += size;
     return arena->next - size;
 }

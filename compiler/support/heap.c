@@ -15,6 +15,15 @@ void heap_keep_freed(void) {
 #endif
 }
 
+void *heap_huge_page(void) {
+    void *page = aligned_alloc(HUGE_PAGE_SIZE, HUGE_PAGE_SIZE);
+#ifdef MADV_HUGEPAGE
+    if (page)
+        (void)madvise(page, HUGE_PAGE_SIZE, MADV_HUGEPAGE);
+#endif
+    return page;
+}
+
 void heap_return_freed(void) {
 #ifdef __GLIBC__
     malloc_trim(0);

@@ -7,6 +7,11 @@
 /* Freed memory is kept for reuse: mapping it afresh for each large file slows every thread. */
 void heap_keep_freed(void);
 
+#define HUGE_PAGE_SIZE (2U << 20)
+
+/* As malloc, for so many bytes that the system may map with one fault instead of hundreds. */
+void *heap_huge_page(void);
+
 /* Gives back what has been freed so far, which lies in pieces too small for what comes next. */
 void heap_return_freed(void);
 
