@@ -162,6 +162,12 @@ class Bench:
     def open(self) -> None:
         times = self.measure("open", self.artifact)
         report("open + close", times["ours"], "LMDB: open, get, close", times["theirs"])
+        if self.encoder:
+            encoded = self.scratch / "encoded.skb"
+            flags = ["--encoder", str(self.encoder), "--cache", str(self.scratch / "cache")]
+            self.measure("run", *self.build_command(self.tree, encoded, *flags))
+            times = self.measure("open", encoded)
+            report("the same with the encoder", times["ours"], "LMDB", times["theirs"])
         query = statistics.median_low(
             sorted((len(q), q) for qs in self.queries.values() for q in qs)
         )[1]
@@ -253,7 +259,7 @@ def main() -> None:
         type=int,
         help="a size to scale to (default: ten times the tree)",
     )
-    parser.add_argument("--encoder", type=Path, help="a model, to measure rebuilding with it too")
+    parser.add_argument("--encoder", type=Path, help="a model, to rebuild and open with it too")
     parser.add_argument("--rounds", type=int, default=7, help="of each whole command")
     parser.add_argument(
         "--build", type=Path, default=Path(__file__).resolve().parents[2] / "build/bench"
