@@ -65,6 +65,10 @@ static skillrt_status load_file(skillrt_library *library, int file, unsigned fla
         return system_failure(error, "map it");
     library->bytes = (Slice){bytes, size};
     library->ownership = BYTES_MAPPED;
+    /* To touch the far end of the mapping would take a quarter of the time of opening. */
+    size_t end = sizeof library->trailer;
+    if (size >= end && pread(file, &library->trailer, end, (off_t)(size - end)) < 0)
+        return system_failure(error, "read it");
     return SKILLRT_OK;
 }
 

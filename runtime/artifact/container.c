@@ -52,7 +52,7 @@ static skillrt_status explain_missing_trailer(Slice bytes, skillrt_error *error)
 static skillrt_status read_trailer(skillrt_library *library, skillrt_error *error) {
     Slice bytes = library->bytes;
     Trailer *trailer = &library->trailer;
-    if (bytes.size >= sizeof *trailer)
+    if (library->ownership != BYTES_MAPPED && bytes.size >= sizeof *trailer)
         memcpy(trailer, bytes.data + bytes.size - sizeof *trailer, sizeof *trailer);
     if (memcmp(trailer->magic, FORMAT_MAGIC, sizeof trailer->magic) != 0)
         return explain_missing_trailer(bytes, error);

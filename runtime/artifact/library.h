@@ -39,7 +39,8 @@ static inline bool library_packs_atoms(const skillrt_library *library) {
 
 void library_free_atoms(skillrt_library *library);
 
-/* Fills in everything from `bytes`, in constant time. */
+/* Fills in everything from `bytes`, in constant time. If those are mapped, `trailer` is read
+ * already. */
 skillrt_status library_locate_sections(skillrt_library *library, skillrt_error *error);
 
 /* Writes the message, if `error` is not NULL, and returns the status. */
