@@ -156,6 +156,7 @@ def test_an_ignored_skill_is_named_until_it_is_tracked_or_excluded(tmp_path):
         ("Python 3.10 or later and a GPU", []),
         ("a running database", []),
         ("python>=3.10", []),
+        ("CUDA, Docker", []),
         ("the rollback skill and network access", ["unknown-dependency"]),
         ("rolback", ["unknown-target"]),
         ("rollback rolback", ["unknown-target"]),

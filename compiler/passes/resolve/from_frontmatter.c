@@ -82,16 +82,19 @@ static unsigned prose_evidence(const Declaring *d, Slice word) {
 static bool is_sentence(const Declaring *d, Slice text) {
     if (slice_contains(text, SLICE("。"))) /* in a script without spaces, words cannot be counted */
         return true;
-    for (Slice items = text; items.size;) {
+    unsigned count = 0, plain = 0;
+    for (Slice items = text; items.size; count++) {
         Slice rest = slice_take(&items, ',');
         unsigned words = 0, evidence = 0;
         for (Slice word; (words < 2 || evidence < 2) && (word = take_listed(&rest)).size; words++)
             evidence += prose_evidence(d, word);
         if (words > 1 && evidence >= 2)
             return true;
+        plain += evidence >= 2;
     }
-    /* A version, as in python>=3.10. */
-    return !d->is_foreign && strpbrk(arena_string(d->run->arena, text), "<>=") != NULL;
+    /* A list of products, as in "CUDA, Docker", or a version, as in python>=3.10. */
+    return !d->is_foreign && ((count > 1 && plain == count) ||
+                              strpbrk(arena_string(d->run->arena, text), "<>=") != NULL);
 }
 
 /* Whoever writes "the pdf skill" under one of our keys means an edge, and must hear that there is
