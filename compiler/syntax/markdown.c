@@ -502,7 +502,8 @@ static Markdown finished(Arena *arena, Slice text, Markdown markdown) {
 bool markdown_parse_whole(Arena *arena, Arena *scratch, Slice text, uint32_t start,
                           Markdown *markdown, MarkdownRefusal *refusal) {
     Markdown read = {0};
-    bool is_read = start >= text.size || read_with_md4c(arena, scratch, text, start, &read, refusal);
+    bool is_read =
+        start >= text.size || read_with_md4c(arena, scratch, text, start, &read, refusal);
     *markdown = is_read ? finished(arena, text, read) : (Markdown){0};
     return is_read;
 }

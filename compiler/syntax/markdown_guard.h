@@ -33,7 +33,8 @@ typedef struct {
     bool is_blanked;
 } GuardedCopy;
 
-/* Whether a text is within the limits that hold for a whole one, so that it may be read in parts. */
+/* Whether a text is within the limits that hold for a whole one, so that it may be read in parts.
+ */
 bool is_within_limits(Slice text);
 
 GuardedCopy guarded_copy(Arena *arena, Slice text);

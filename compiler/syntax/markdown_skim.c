@@ -215,8 +215,8 @@ static bool take_fenced_code(Skimmer *s, Slice fence) {
 
 /* md4c drops the cells that a row has too many. */
 static bool take_row(Skimmer *s, size_t columns) {
-    return take_text(s) && (s->pipes <= columns ||
-                            (s->pipes == columns + 1 && s->text.data[s->at - 2] == '|'));
+    return take_text(s) &&
+           (s->pipes <= columns || (s->pipes == columns + 1 && s->text.data[s->at - 2] == '|'));
 }
 
 static bool take_table(Skimmer *s) {

@@ -75,7 +75,8 @@ static size_t add_ascii_slug(Buffer *out, Slice heading, size_t at) {
 }
 
 void slug_add(Buffer *out, Slice heading) {
-    for (size_t at = 0; at < heading.size && (at = add_ascii_slug(out, heading, at)) < heading.size;) {
+    for (size_t at = 0;
+         at < heading.size && (at = add_ascii_slug(out, heading, at)) < heading.size;) {
         int32_t code = utf8_next(heading, &at);
         if (code >= 0 && stays_in_slug(code))
             utf8_add(out, utf8proc_tolower(code));

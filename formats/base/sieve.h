@@ -26,7 +26,8 @@ static inline Bytes letters_at(const char *text) {
 
 /* Where three lower-case letters stand, in whichever case. */
 static inline Matches spells_at(const char *text, const char letters[static 3]) {
-    return (letters_at(text) == (uint8_t)letters[0]) & (letters_at(text + 1) == (uint8_t)letters[1]) &
+    return (letters_at(text) == (uint8_t)letters[0]) &
+           (letters_at(text + 1) == (uint8_t)letters[1]) &
            (letters_at(text + 2) == (uint8_t)letters[2]);
 }
 

@@ -2,18 +2,23 @@
 #include "compiler/syntax/markdown_skim.h"
 #include "tests/support/testing.h"
 
-static const char *const indents[] = {"", "", "", "", "", "", "  ", "  ", "   ", " ", "    ", "      "};
+static const char *const indents[] = {"",   "",   "",    "",  "",     "",
+                                      "  ", "  ", "   ", " ", "    ", "      "};
 
 static const char *const openings[] = {
-    "",    "",    "",     "",    "- ", "- ", "- ",  "* ",   "+ ",    "1. ",    "1. ", "2. ",
-    "3) ", "10. ", "-   ", "-      ", "> ", ">",  "> - ", "> 2. ", "## ", "## ", "# ", "####### ", "#", "\t"};
+    "",     "",      "",    "",    "- ",   "- ",       "- ",      "* ", "+ ",
+    "1. ",  "1. ",   "2. ", "3) ", "10. ", "-   ",     "-      ", "> ", ">",
+    "> - ", "> 2. ", "## ", "## ", "# ",   "####### ", "#",       "\t"};
 
-static const char *const plain_words[] = {"word", " ", "two words", "`code`", "**bold**", "[text](a.md)"};
+static const char *const plain_words[] = {"word",   " ",        "two words",
+                                          "`code`", "**bold**", "[text](a.md)"};
 
 static const char *const odd_words[] = {
-    "`",  "``a`b``", "``a``", "` a `", "`a `", "`a|b`", "`x]:`", "[", "]", "[x]", "](b)", "[`a`](b#c)", "[**a**](b)", "[ a](b)",
-    "![a](b)", "[a](b c)", "(", ")", "!", "\\\\", "\\`", "\\[", "\\|", "<", "<5", ">", "<b>", "<1@b.c>", "&", "&amp;", "_", "a_b", "*",
-    "|", ":", "#", "-", "=", "~", "é", "  ", "\t", "1", "."};
+    "`",       "``a`b``", "``a``",      "` a `",      "`a `",    "`a|b`",   "`x]:`",    "[", "]",
+    "[x]",     "](b)",    "[`a`](b#c)", "[**a**](b)", "[ a](b)", "![a](b)", "[a](b c)", "(", ")",
+    "!",       "\\\\",    "\\`",        "\\[",        "\\|",     "<",       "<5",       ">", "<b>",
+    "<1@b.c>", "&",       "&amp;",      "_",          "a_b",     "*",       "|",        ":", "#",
+    "-",       "=",       "~",          "é",          "  ",      "\t",      "1",        "."};
 
 static const char *const passages[] = {
     "\n",
@@ -71,7 +76,9 @@ static const char *described(Arena *arena, const Markdown *markdown) {
 
 static void test_skimming_agrees_with_md4c(void **state) {
     (void)state;
-    enum { ROUNDS = 30000 };
+    enum {
+        ROUNDS = 30000
+    };
     Random random = {1};
     Arena arena = {0};
     unsigned skimmed = 0;

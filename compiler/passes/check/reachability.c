@@ -440,9 +440,10 @@ static void walk_one(Worker *worker, void *context, size_t index) {
     Skill *skill = checker->library->skills.items[index];
     if (!skill->frontmatter || skill->files.count == 1)
         return;
-    Inspection in = {&checker->library->config, worker, &worker->scratch, skill,
-                     skill_entry_file(skill), .library = checker->library,
-                     .checker = checker, .notes = &checker->notes[index]};
+    Inspection in = {&checker->library->config, worker,
+                     &worker->scratch,          skill,
+                     skill_entry_file(skill),   .library = checker->library,
+                     .checker = checker,        .notes = &checker->notes[index]};
     Walk walk = {.in = &in, .is_lenient = !is_strict(in.config)};
     walk_or_load(&walk);
     for (uint32_t i = 1; i < skill->files.count; i++)

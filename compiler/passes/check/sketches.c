@@ -144,7 +144,9 @@ static void match_skill(Worker *worker, void *context, size_t index) {
 
 const Skill **find_alike(const Checker *checker, const Likeness *likeness) {
     Arena arena = {.escape = checker->arena->escape};
-    Search search = {checker, likeness, &arena,
+    Search search = {checker,
+                     likeness,
+                     &arena,
                      NEW_ARRAY(&arena, Sketch, checker->library->skills.count),
                      NEW_ARRAY(checker->arena, const Skill *, checker->library->skills.count),
                      cache_table_beside(checker->silent, &arena, likeness->name)};

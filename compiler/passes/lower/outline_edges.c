@@ -49,8 +49,8 @@ static void link_step(const Outline *o, Atom *step) {
     Atom *before = relatives_of(o, step)->before;
     while (before && !before->step.size)
         before = relatives_of(o, before)->before;
-    if (before &&
-        comes_next(numbering_of(atom_step(before), STEP_WORDS), numbering_of(atom_step(step), STEP_WORDS)))
+    if (before && comes_next(numbering_of(atom_step(before), STEP_WORDS),
+                             numbering_of(atom_step(step), STEP_WORDS)))
         link(o, before, VERB_PRECEDES, step, "they are numbered steps");
 }
 

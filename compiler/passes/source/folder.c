@@ -146,8 +146,9 @@ static void list(Source *base, const Lister *lister, Entry *const *folders, uint
     Arena arena = {.escape = run->arena->escape, .is_one_of_many = true};
     Listing *listings = NEW_ARRAY(&arena, Listing, count);
     for (uint32_t i = 0; i < count; i++)
-        listings[i] = (Listing){path_join(&arena, slice_of(source->root), slice_of(folders[i]->path)),
-                                .memory.is_one_of_many = true};
+        listings[i] =
+            (Listing){path_join(&arena, slice_of(source->root), slice_of(folders[i]->path)),
+                      .memory.is_one_of_many = true};
     pool_run(run->pool, count, read_folder, listings);
     for (uint32_t i = 0; i < count; i++) {
         if (run->status == EXIT_OK)
