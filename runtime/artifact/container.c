@@ -72,38 +72,50 @@ static skillrt_status read_trailer(skillrt_library *library, skillrt_error *erro
     return SKILLRT_OK;
 }
 
-/* The value of the node at `offset` in the leaf, if it has that key and lies inside the file. */
-static Slice node_value(const skillrt_library *library, Slice leaf, size_t offset, Slice key) {
-    NodeHeader node;
-    uint64_t page;
-    if (offset + sizeof node + key.size + sizeof page > leaf.size)
+/* The key of the node at `offset` in the leaf; empty unless that is a node with pages of its own.
+ */
+static Slice node_key(Slice leaf, size_t offset, NodeHeader *node) {
+    if (offset + sizeof *node > leaf.size)
         return (Slice){0};
-    memcpy(&node, leaf.data + offset, sizeof node);
-    const char *node_key = leaf.data + offset + sizeof node;
-    if (node.flags != LMDB_OVERFLOW_NODE || !slice_equal((Slice){node_key, node.key_size}, key))
-        return (Slice){0};
-    memcpy(&page, node_key + key.size, sizeof page);
-    uint64_t end = library->bytes.size - sizeof(Trailer);
-    uint64_t start = page * leaf.size + sizeof(PageHeader);
-    if (page > UINT32_MAX || start + node.value_size > end)
-        return (Slice){0};
-    return (Slice){library->bytes.data + start, node.value_size};
+    memcpy(node, leaf.data + offset, sizeof *node);
+    offset += sizeof *node;
+    bool fits = offset + node->key_size + sizeof(uint64_t) <= leaf.size;
+    return fits && node->flags == LMDB_OVERFLOW_NODE ? (Slice){leaf.data + offset, node->key_size}
+                                                     : (Slice){0};
 }
 
-/* NULL data if the key is absent. */
-static Slice find_value(const skillrt_library *library, Slice key) {
+/* The value whose page number follows a node's key, if it lies inside the file. */
+static Slice node_value(const skillrt_library *library, Slice key, uint32_t size) {
+    uint64_t page;
+    memcpy(&page, key.data + key.size, sizeof page);
+    uint64_t start = page * library->trailer.page_size + sizeof(PageHeader);
+    if (page > UINT32_MAX || start + size > library->bytes.size - sizeof(Trailer))
+        return (Slice){0};
+    return (Slice){library->bytes.data + start, size};
+}
+
+/* NULL data if the key is absent. The leaf's offsets are in the order of their keys. */
+static Slice find_value(const skillrt_library *library, Slice wanted) {
     size_t page_size = library->trailer.page_size;
     Slice leaf = {library->bytes.data + LEAF_PAGE * page_size, page_size};
     PageHeader header;
     memcpy(&header, leaf.data, sizeof header);
     uint16_t offset;
-    Slice value = {0};
-    size_t end = MIN(header.lower, page_size);
-    for (size_t at = sizeof header; !value.data && at + sizeof offset <= end; at += sizeof offset) {
-        memcpy(&offset, leaf.data + at, sizeof offset);
-        value = node_value(library, leaf, offset, key);
+    size_t low = sizeof header / sizeof offset, high = MIN(header.lower, page_size) / sizeof offset;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        memcpy(&offset, leaf.data + middle * sizeof offset, sizeof offset);
+        NodeHeader node = {0};
+        Slice key = node_key(leaf, offset, &node);
+        int order = slice_compare(key, wanted);
+        if (order == 0)
+            return node_value(library, key, node.value_size);
+        if (order < 0)
+            low = middle + 1;
+        else
+            high = middle;
     }
-    return value;
+    return (Slice){0};
 }
 
 static skillrt_status read_manifest(skillrt_library *library, skillrt_error *error) {
@@ -126,14 +138,20 @@ static bool is_well_formed(const SectionRecord *record) {
     return size > 0 && size < sizeof record->key && record->key[size] == '\0';
 }
 
+/* SECTION_COUNT if it is unknown. skillc writes them in order, so it seldom lies far from `place`.
+ */
+static size_t find_section(const SectionRecord *record, size_t place) {
+    for (size_t i = place; i < place + SECTION_COUNT; i++)
+        if (memcmp(known_sections[i % SECTION_COUNT].key, record->key, sizeof record->key) == 0)
+            return i % SECTION_COUNT;
+    return SECTION_COUNT;
+}
+
 static skillrt_status locate(skillrt_library *library, const SectionRecord *record,
                              skillrt_error *error) {
     if (!is_well_formed(record))
         return damaged(error, "a section has no proper name");
-    size_t section = 0;
-    while (section < SECTION_COUNT &&
-           memcmp(known_sections[section].key, record->key, sizeof record->key) != 0)
-        section++;
+    size_t section = find_section(record, (size_t)(record - library->directory));
     if (section == SECTION_COUNT && (record->flags & SECTION_REQUIRED))
         return open_failure(
             error, SKILLRT_UNSUPPORTED,
