@@ -3,6 +3,7 @@
  *
  * It decides nothing that is in doubt: at any line that is not of a few simple shapes it stops, and
  * md4c takes over. Up to there it gives what md4c gives, in a text that defines no links.
+ * The exception is a fault of md4c 0.4.8, which at rare byte offsets ends a list item too early.
  */
 #ifndef COMPILER_SYNTAX_MARKDOWN_SKIM_H
 #define COMPILER_SYNTAX_MARKDOWN_SKIM_H
