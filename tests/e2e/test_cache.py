@@ -138,6 +138,16 @@ def test_an_edit_adds_one_entry_even_to_a_cache_inside_the_library(library):
     assert len(entries(library / ".cache") - before) == 1
 
 
+def test_a_new_description_leaves_the_others_text_compressed(library, tmp_path):
+    def build():
+        skillc("build", library, "-o", tmp_path / "a.skb", "--cache", tmp_path / "c")
+        return entries(tmp_path / "c")
+
+    before, skills = build(), sorted(library.rglob("SKILL.md"))
+    skills[0].write_text(skills[0].read_text().replace("description: ", "description: Now ", 1))
+    assert 0 < len(build() - before) < len(skills) / 2
+
+
 def test_a_cache_stays_bounded_as_it_grows(library, tmp_path):
     skillc("check", library, "--cache", tmp_path / "c", status=None)
     limit = sum(path.stat().st_size for path in entries(tmp_path / "c")) + 20_000

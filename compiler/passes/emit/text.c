@@ -27,7 +27,7 @@ typedef struct Packer {
     size_t room;           /* in the last batch */
 } Packer;
 
-static void add_frames(Packer *p, Slice blob, uint32_t start, uint32_t end, bool is_markdown) {
+static void add_frames(Packer *p, Slice blob, uint32_t start, uint32_t end) {
     Arena *arena = p->run->arena;
     for (uint32_t size; start < end; start += size) {
         size = MIN(end - start, MAX_FRAME_SIZE);
@@ -38,8 +38,6 @@ static void add_frames(Packer *p, Slice blob, uint32_t start, uint32_t end, bool
         p->room -= size;
         LAST(p->batches).count++;
         PUSH(arena, p->frames, (Frame){slice_range(blob, start, start + size), .start = start});
-        if (is_markdown)
-            PUSH(arena, p->artifact->compressor->prose, LAST(p->frames).text);
     }
 }
 
@@ -52,23 +50,32 @@ static Blob blob_since(const Packer *p, uint32_t first_frame, Slice bytes) {
     return (Blob){{first_frame, p->frames.count - first_frame}, (uint32_t)bytes.size};
 }
 
+/* Less any frontmatter, so that tuning a description never changes the dictionary. */
+static void offer_as_sample(Packer *p, const File *file, const Frame *frame) {
+    Slice prose = slice_from(frame->text, file->body - MIN(file->body, frame->start));
+    if (prose.size)
+        PUSH(p->run->arena, p->artifact->compressor->prose, prose);
+}
+
 static void cut_file(Packer *p, File *file) {
     uint32_t first = p->frames.count, start = 0;
     FOR_EACH (const Atom, atom, file->atoms)
         if (atom->end - start > FRAME_SIZE && atom->start > start) {
-            add_frames(p, file->text, start, atom->start, true);
+            add_frames(p, file->text, start, atom->start);
             start = atom->start;
         }
-    add_frames(p, file->text, start, (uint32_t)file->text.size, file_is_markdown(file));
-    for (uint32_t i = first; !file_is_markdown(file) && !file->entry->mount && i < p->frames.count;
-         i++)
-        p->frames.items[i].is_read_last = file->text.size > BATCH_SIZE;
+    add_frames(p, file->text, start, (uint32_t)file->text.size);
+    for (uint32_t i = first; i < p->frames.count; i++)
+        if (file_is_markdown(file))
+            offer_as_sample(p, file, &p->frames.items[i]);
+        else
+            p->frames.items[i].is_read_last = !file->entry->mount && file->text.size > BATCH_SIZE;
     p->artifact->texts[file->index] = p->artifact->originals[file->index] =
         blob_since(p, first, file->text);
     if (file->text_gives_bytes)
         return;
     first = p->frames.count;
-    add_frames(p, file->bytes, 0, (uint32_t)file->bytes.size, false);
+    add_frames(p, file->bytes, 0, (uint32_t)file->bytes.size);
     p->artifact->originals[file->index] = blob_since(p, first, file->bytes);
 }
 
@@ -108,7 +115,7 @@ static void cut_frontmatter(Packer *p) {
     begin_batches(p, library->skills.count);
     uint32_t first = p->frames.count, size = (uint32_t)json.size;
     for (uint32_t at = 0; at < size; at += FRONTMATTER_FRAME_SIZE)
-        add_frames(p, buffer_slice(&json), at, MIN(at + FRONTMATTER_FRAME_SIZE, size), false);
+        add_frames(p, buffer_slice(&json), at, MIN(at + FRONTMATTER_FRAME_SIZE, size));
     artifact->manifest.frontmatter = blob_since(p, first, buffer_slice(&json));
 }
 
