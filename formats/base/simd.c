@@ -212,16 +212,6 @@ AVX512 static int32_t guess_bar_avx512(const int32_t *scores, size_t count, uint
     return guess_bar(scores, count, limit);
 }
 
-AVX512 static size_t find_above_avx512(uint32_t *places, const int32_t *scores, size_t count,
-                                       int32_t bar) {
-    size_t found = 0;
-    for (size_t run = 0; run < count; run += SIMD_LANES)
-        found = add_places(
-            places, found, run,
-            _mm512_cmpgt_epi32_mask(_mm512_loadu_si512(scores + run), _mm512_set1_epi32(bar)));
-    return found;
-}
-
 #elif defined(__aarch64__)
 
 static void sum_rows_neon(int32_t *scores, size_t count, const Row *rows, size_t row_count) {
@@ -264,8 +254,9 @@ const Kernels *simd_kernels(SimdLevel level) {
 #if defined(__x86_64__)
     static const Kernels avx2 = {sum_rows_avx2, dot_avx2, blend_avx2, guess_bar_avx2,
                                  find_above_avx2};
+    /* No comparison into a mask: GCC 12 may spill one as 16 bits and load it as 32. */
     static const Kernels avx512 = {sum_rows_avx512, dot_avx512, blend_avx512, guess_bar_avx512,
-                                   find_above_avx512};
+                                   find_above_avx2};
     if (level == SIMD_AVX2 && __builtin_cpu_supports("avx2"))
         return &avx2;
     if (level == SIMD_AVX512 && __builtin_cpu_supports("avx512bw"))
