@@ -108,7 +108,7 @@ static Slice find_value(const skillrt_library *library, Slice wanted) {
         NodeHeader node = {0};
         Slice key = node_key(leaf, offset, &node);
         int order = slice_compare(key, wanted);
-        if (order == 0)
+        if (order == 0 && key.data)
             return node_value(library, key, node.value_size);
         if (order < 0)
             low = middle + 1;
