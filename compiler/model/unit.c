@@ -8,7 +8,6 @@
 
 /* Counting a fixed stretch is vector work, and far quicker than finding each line. */
 #define STRETCH 240
-#define STEP 16
 
 static uint8_t count_newlines(const char *bytes, size_t size) {
     uint8_t count = 0;
@@ -40,11 +39,8 @@ void file_count_lines(Arena *arena, File *file) {
 uint32_t file_line_at(const File *file, uint32_t offset) {
     if (!file->lines_before || !file->text.size)
         return 1;
-    size_t end = MIN(offset, file->text.size - 1), at = end - end % STRETCH;
-    uint32_t line = 1 + file->lines_before[end / STRETCH];
-    for (; at + STEP <= end; at += STEP)
-        line += count_newlines(file->text.data + at, STEP);
-    return line + count_newlines(file->text.data + at, end - at);
+    size_t at = MIN(offset, file->text.size - 1), rest = at % STRETCH;
+    return 1 + file->lines_before[at / STRETCH] + count_newlines(file->text.data + at - rest, rest);
 }
 
 void file_measure_atoms(File *file) {

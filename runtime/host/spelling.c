@@ -6,21 +6,9 @@ static bool same(Slice a, size_t i, Slice b, size_t j) {
     return ascii_lower(a.data[i - 1]) == ascii_lower(b.data[j - 1]);
 }
 
-/* The kinds of byte in a text; some share a bit, as do the two cases of a letter. */
-static uint32_t alphabet(Slice text) {
-    uint32_t bits = 0;
-    for (size_t i = 0; i < text.size; i++)
-        bits |= 1U << (text.data[i] & 31);
-    return bits;
-}
-
 size_t edit_distance(Slice a, Slice b, size_t limit) {
     size_t longer = MAX(a.size, b.size);
     if (longer > MAX_COMPARED || longer - MIN(a.size, b.size) >= limit)
-        return limit;
-    /* Each kind that only one of them has takes an edit. */
-    uint32_t in_a = alphabet(a), in_b = alphabet(b);
-    if ((size_t)MAX(__builtin_popcount(in_a & ~in_b), __builtin_popcount(in_b & ~in_a)) >= limit)
         return limit;
     unsigned rows[3][MAX_COMPARED + 1];
     for (unsigned j = 0; j <= b.size; j++)
@@ -34,7 +22,7 @@ size_t edit_distance(Slice a, Slice b, size_t limit) {
                 row[j] = MIN(row[j], two_above[j - 2] + 1);
             least = MIN(least, row[j]);
         }
-        if (least >= limit)
+        if (least > limit)
             return limit;
     }
     return MIN(rows[a.size % 3][b.size], limit);
