@@ -57,8 +57,6 @@ void cache_slice(CacheEntry *entry, Slice *slice);
 
 void cache_finish(CacheEntry *entry);
 
-CacheKey cache_key_with(CacheKey key, Slice input);
-
 /* Many small results, numbered, in one entry: a file for each would cost more than it saves. Each
  * row has a key of its own, and a row under another key is a miss. All of these take NULL, which is
  * what cache_table_open gives where there is no cache. */
@@ -68,6 +66,9 @@ CacheTable *cache_table_open(CacheEntry entry, Arena *arena, uint32_t rows);
 
 /* Another, of as many rows, that depends on the same. */
 CacheTable *cache_table_beside(const CacheTable *table, Arena *arena, const char *kind);
+
+/* As cache_depend, for the key of a row. */
+CacheKey cache_key_with(CacheKey key, Slice input);
 
 /* Any thread may use a row that no other does. The bytes are aligned to 8; a miss has NULL data. */
 Slice cache_row(const CacheTable *table, size_t row, CacheKey key);
